@@ -1,0 +1,37 @@
+"""What the runner and the reports know about a game, without loading its engine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ginsim.engine import Engine
+    from ginsim.options import Options
+
+
+@dataclass(frozen=True)
+class Game:
+    """One card game. Its engine is imported on first use, so the parent process needs no Numba."""
+
+    name: str
+    title: str
+    seats: range
+    rules: "type[Options]"
+    presets: Mapping[str, Mapping[str, Any]]
+    """Each preset's differences from the defaults of `rules`."""
+    outcomes: Mapping[str, str]
+    """How a hand can end, by name, with a label for charts. The order is the engine's."""
+    winning_outcomes: tuple[str, ...]
+    """The outcomes that one player achieves; each gives a `<name>_rate` per player."""
+    engine_module: str
+    bundled: str = ""
+    """The folder of this game's bots within a strategies folder."""
+    activities: Mapping[str, str] = field(default_factory=dict)
+    """Further counts kept for each player and reported per hand, with their labels."""
+
+    @property
+    def engine(self) -> "type[Engine]":
+        """The class that plays this game."""
+        engine: type[Engine] = import_module(self.engine_module).ENGINE
+        return engine

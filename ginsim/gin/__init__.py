@@ -1,0 +1,1 @@
+"""Gin rummy: its rules, view, turn loop and scoring."""

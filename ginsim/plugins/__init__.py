@@ -1,0 +1,1 @@
+"""Finds, loads, compiles and checks strategies."""

@@ -1,0 +1,1 @@
+"""Basic Rummy and 500 Rum: their rules, view, turn loop and scoring."""

@@ -1,0 +1,1 @@
+"""Turns an experiment into chunks of deals, plays them and keeps the results."""

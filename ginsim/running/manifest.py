@@ -1,0 +1,60 @@
+"""What run.json holds: all that is fixed before the first deal."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from ginsim.plugins.specs import Value
+from ginsim.running.experiment import Experiment
+
+FORMAT = 1
+
+
+class StrategyRecord(BaseModel):
+    """One strategy file as it was when the run began."""
+
+    path: str | None
+    """Where the file was, or None for a class or module that was made in Python."""
+    bundled: bool
+    entry: str
+    """The name of the strategy's own file among `files`."""
+    files: dict[str, str]
+    """The SHA-256 of the file, its helpers and its data, by path relative to the file's folder."""
+    compiled: bool
+
+
+class Player(BaseModel):
+    """A strategy with its parameters. The name is unique within the run."""
+
+    name: str
+    strategy: str
+    """The key in `Manifest.strategies`, and the folder in sources/."""
+    params: dict[str, Value]
+
+
+class Matchup(BaseModel):
+    """Players who meet on every deal, once per seat rotation."""
+
+    players: list[Player]
+    rules: dict[str, Any]
+    point: dict[str, Value | str] = {}
+    """In a sweep, this matchup's value of each varied key."""
+
+
+class Manifest(BaseModel):
+    """The experiment as it was asked for, and the matchups that it came to."""
+
+    format: int = FORMAT
+    experiment: Experiment
+    game: str
+    rules: dict[str, Any]
+    seed: int
+    versions: dict[str, str]
+    engine: str
+    """A digest of how the engine plays; a run is resumed or replayed only by an equal one."""
+    strategies: dict[str, StrategyRecord]
+    matchups: list[Matchup]
+
+    def deal_sets(self, matchup: int) -> int:
+        """How many deal sets a matchup plays unless it stops early."""
+        return -(-self.experiment.size // len(self.matchups[matchup].players))

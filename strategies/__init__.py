@@ -1,0 +1,1 @@
+"""The bundled gin rummy bots, one file each."""

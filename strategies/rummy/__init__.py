@@ -1,0 +1,1 @@
+"""The bundled bots for basic Rummy and 500 Rum, one file each."""
