@@ -6,6 +6,7 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from ginsim.stats.blocks import BLOCKS, Blocks, Floats
@@ -58,8 +59,8 @@ def rate_players(players: int, pairings: Sequence[Pairing]) -> Ratings:
     fitted = model.fit(model.wins[None], PRIOR)[0]
     if any(pairing.win_rate.low is None for pairing in pairings):
         return Ratings([Estimate(ELO_PER_LOGIT * value) for value in fitted.tolist()], [])
-    covariance = np.cov(_bootstrap(model, pairings, fitted), rowvar=False)
-    return Ratings(_intervals(model, fitted, covariance), _separated(fitted, covariance))
+    samples = _bootstrap(model, pairings, fitted)
+    return Ratings(_intervals(model, fitted, samples), _separated(fitted, samples))
 
 
 def linked(pairs: Sequence[tuple[int, int]]) -> list[int]:
@@ -119,9 +120,12 @@ class _Model:
         # Only differences are identified; the constant holds the mean where it is.
         return np.asarray(links.sum(axis=2)[..., None] * np.eye(self.players) - links + 1)
 
-    def by_player(self, as_first: Floats, as_second: Floats) -> Floats:
-        """Sums a count of each pairing's two sides over each player's pairings."""
-        return np.asarray(as_first @ (self.signs > 0) + as_second @ (self.signs < 0))
+    def chains(self) -> NDArray[np.bool_]:
+        """Whether a chain of games won or drawn leads from one player down to another."""
+        leads = np.eye(self.players, dtype=bool)
+        leads[self.first, self.second] = self.wins > 0
+        leads[self.second, self.first] = self.wins < self.games
+        return np.linalg.matrix_power(leads, self.players)
 
 
 def _bootstrap(model: _Model, pairings: Sequence[Pairing], fitted: Floats) -> Floats:
@@ -152,21 +156,38 @@ def _spread(win_rate: Estimate, centre: float) -> float:
     return float(np.mean(arms)) / critical_value() if arms else 2.0
 
 
-def _intervals(model: _Model, fitted: Floats, covariance: Floats) -> list[Estimate]:
+def _intervals(model: _Model, fitted: Floats, samples: Floats) -> list[Estimate]:
+    chains = model.chains()
+    core = _core(chains)
+    errors = (samples - samples[:, core].mean(axis=1, keepdims=True)).std(axis=0, ddof=1)
+    reach = critical_value() * errors
     # Added to many matchups, the prior outweighs the wins of a very weak player. The interval
     # therefore also reaches round the fit in which each player has about one prior in all.
     unshrunk = model.fit(model.wins[None], PRIOR / (model.players - 1), fitted)[0]
-    reach = critical_value() * np.sqrt(np.diag(covariance))
+    unshrunk += (fitted - unshrunk)[core].mean()
     ends = [fitted, np.minimum(fitted, unshrunk) - reach, np.maximum(fitted, unshrunk) + reach]
-    losses = model.games - model.wins
-    won, lost = model.by_player(model.wins, losses), model.by_player(losses, model.wins)
+    np.fill_diagonal(chains, False)
+    has_low, has_high = chains[:, core].any(axis=1), chains[core].any(axis=0)
     return [
-        Estimate(value, low if won[player] else None, high if lost[player] else None)
+        Estimate(value, low if has_low[player] else None, high if has_high[player] else None)
         for player, (value, low, high) in enumerate((ELO_PER_LOGIT * np.array(ends).T).tolist())
     ]
 
 
-def _separated(fitted: Floats, covariance: Floats) -> list[Edge]:
+def _core(chains: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The players that errors are measured from: the largest group with finite gaps within it.
+
+    That is everyone, unless some players won or lost every game against the rest. Their distance
+    from the rest is unknown, and would blur every interval if it counted in the zero point.
+    """
+    groups = chains & chains.T
+    largest: NDArray[np.bool_] = groups[groups.sum(axis=1).argmax()]
+    return largest if largest.sum() > 1 else np.ones_like(largest)
+
+
+def _separated(fitted: Floats, samples: Floats) -> list[Edge]:
+    covariance = np.cov(samples, rowvar=False)
+
     def differs(pair: Edge, alpha: float) -> bool:
         a, b = pair
         variance = max(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b], 1e-12)

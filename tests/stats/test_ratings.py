@@ -38,14 +38,22 @@ def round_robin(elos, sets, random):
 )
 def test_elo_coverage(elos, sets, runs, most):
     random = np.random.default_rng(6)
-    covered = [
-        not estimate.excludes(truth)
-        for _ in range(runs)
-        for estimate, truth in zip(
-            rate_players(len(elos), round_robin(elos, sets, random)).elo, elos, strict=True
-        )
-    ]
+    covered = []
+    for _ in range(runs):
+        found = rate_players(len(elos), round_robin(elos, sets, random)).elo
+        truths = np.array(elos, float)
+        # A bot that lost every game is left out of the zero point of the intervals.
+        core = [player for player, estimate in enumerate(found) if None not in estimate]
+        truths += np.mean([found[player].value - truths[player] for player in core])
+        covered += [not each.excludes(truth) for each, truth in zip(found, truths, strict=True)]
     assert 0.93 <= np.mean(covered) <= most
+
+
+def test_bots_that_never_beat_the_rest_blur_no_other_rating():
+    pairings = round_robin((50, 0, -50, -5000, -5000), 500, np.random.default_rng(10))
+    found = rate_players(5, pairings).elo
+    assert all(estimate.high - estimate.low < 40 for estimate in found[:3])
+    assert all(estimate.low is None and estimate.high < found[2].low for estimate in found[3:])
 
 
 def test_ratings_repeat_exactly_and_average_zero():

@@ -1,0 +1,150 @@
+"""Tables of estimates that go beyond the summary: by turn, deadwood, score, deal and sample size.
+
+Each has its keys, then `count`, `out_of`, `value`, `low` and `high`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ginsim.reporting.matchups import Sample
+from ginsim.reporting.rows import LEAST_POINTS, POINTS_BIN, RowCounts
+from ginsim.stats.blocks import Integers
+from ginsim.stats.estimate import Estimate
+from ginsim.stats.intervals import Totals, rate, ratio, score_sums, win_rate
+from ginsim.stats.sequential import confidence_sequence
+
+EVERYONE = "All strategies"
+BONUSES = "bonuses"
+ROLES = ("non-dealer", "dealer")
+
+_MOST_LOOKS = 60
+
+Entry = tuple[Sequence[object], Integers, Integers]
+"""A row's keys, its count by block and what that is out of."""
+
+
+class Breakdowns:
+    """The tables that recorded rows support."""
+
+    def __init__(self, counts: RowCounts, alpha: float) -> None:
+        self._counts = counts
+        self._alpha = alpha
+        self._hands = counts.turns.sum(axis=(0, 1))
+
+    def hand_lengths(self) -> pd.DataFrame:
+        """The share of hands that took each number of turns."""
+        return self._distribution("turns", self._counts.turns.sum(axis=1))
+
+    def game_lengths(self) -> pd.DataFrame:
+        """The share of games that took each number of hands."""
+        return self._distribution("hands", self._counts.game_lengths)
+
+    def outcomes_by_turn(self) -> pd.DataFrame:
+        """Each outcome's share of the hands that ended on each turn."""
+        entries = (
+            ((turn, outcome), count, hands.sum(axis=0))
+            for turn, hands in enumerate(self._counts.turns)
+            for outcome, count in zip(self._counts.outcomes, hands, strict=True)
+        )
+        return self._table(["turns", "outcome"], entries)
+
+    def points(self) -> pd.DataFrame:
+        """The share of all hands that ended each way with a score in each bin."""
+        entries = (
+            ((outcome, LEAST_POINTS + POINTS_BIN * index), bins[index], self._hands)
+            for outcome, bins in zip(
+                self._counts.outcomes, self._counts.points.swapaxes(0, 1), strict=True
+            )
+            for index in _span(bins)
+        )
+        return self._table(["outcome", "points_from"], entries)
+
+    def undercut_risk(self) -> pd.DataFrame:
+        """The share of knocks that were undercut, by knocker and deadwood. Gin risks nothing."""
+        knocks = self._counts.knocks
+        knockers = [(EVERYONE, knocks.sum(axis=1))]
+        knockers += zip(self._counts.names, knocks.swapaxes(0, 1), strict=True)
+        entries = (
+            ((name, deadwood), own[deadwood, 1], own[deadwood].sum(axis=0))
+            for name, own in knockers
+            for deadwood in range(1, len(own))
+        )
+        return self._table(["name", "knocker_deadwood"], entries)
+
+    def point_sources(self, winning_outcomes: Sequence[str]) -> pd.DataFrame:
+        """Each strategy's points per hand played, from each way of winning and from bonuses."""
+        counts = self._counts
+        sources = {
+            name: counts.points_won[:, counts.outcomes.index(name)] for name in winning_outcomes
+        }
+        if counts.bonuses.any():
+            sources[BONUSES] = counts.bonuses
+        entries = (
+            ((name, source), points[player], counts.played[player].sum(axis=0))
+            for player, name in enumerate(counts.names)
+            for source, points in sources.items()
+        )
+        return self._table(["name", "source"], entries, ratio)
+
+    def dealer(self) -> pd.DataFrame:
+        """The share of hands won as dealer and as non-dealer."""
+        won, played = self._counts.won, self._counts.played
+        players = [(EVERYONE, won.sum(axis=0), played.sum(axis=0))]
+        players += zip(self._counts.names, won, played, strict=True)
+        entries = (
+            ((name, role), wins[dealt], hands[dealt])
+            for name, wins, hands in players
+            for dealt, role in enumerate(ROLES)
+        )
+        return self._table(["name", "role"], entries)
+
+    def dealer_edge(self, seats: int) -> Estimate:
+        """How much larger a share of hands the dealer wins than each other player does."""
+        others, dealer = self._counts.won.sum(axis=0)
+        lead, hands = (seats - 1) * dealer - others, (seats - 1) * self._hands
+        return ratio(Totals.of(lead.tolist(), hands.tolist()), self._alpha).clipped(-1.0, 1.0)
+
+    def _distribution(self, key: str, counts: Integers) -> pd.DataFrame:
+        total = counts.sum(axis=0)
+        return self._table([key], (((size,), counts[size], total) for size in _span(counts)))
+
+    def _table(
+        self,
+        keys: list[str],
+        entries: Iterable[Entry],
+        estimator: Callable[[Totals, float], Estimate] = rate,
+    ) -> pd.DataFrame:
+        rows = []
+        for key, counts, sizes in entries:
+            if sizes.any():
+                totals = Totals.of(counts.tolist(), sizes.tolist())
+                rows.append([*key, totals.y, totals.d, *estimator(totals, self._alpha)])
+        return _frame(rows, [*keys, "count", "out_of"])
+
+
+def convergence(samples: Iterable[Sample]) -> pd.DataFrame:
+    """The first player's win rate as each matchup went on."""
+    rows = []
+    for sample in samples:
+        seats, history = len(sample.names), list(sample.tally.history())
+        # Counted from the end, so that thinning a long history keeps its final figure.
+        for deal_sets, scores in history[:: -1 - len(history) // _MOST_LOOKS][::-1]:
+            if sample.watched_at is None:
+                estimate = win_rate(*score_sums(scores), seats=seats)
+            else:
+                estimate = confidence_sequence(scores, sample.watched_at)
+            rows.append([sample.number, score_sums(scores)[1] / 2, seats * deal_sets, *estimate])
+    return _frame(rows, ["matchup", "count", "out_of"])
+
+
+def _frame(rows: Sequence[Sequence[object]], keys: list[str]) -> pd.DataFrame:
+    frame = pd.DataFrame(rows, columns=[*keys, *Estimate._fields])
+    return frame.astype(dict.fromkeys(Estimate._fields, float))
+
+
+def _span(counts: Integers) -> range:
+    """From the first row with a count to the last."""
+    used = np.flatnonzero(counts.any(axis=1))
+    return range(used[0], used[-1] + 1) if len(used) else range(0)

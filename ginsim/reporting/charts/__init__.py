@@ -1,0 +1,1 @@
+"""The report's charts. Each function takes a summary or a table, and returns a Figure."""

@@ -1,0 +1,116 @@
+"""Charts of the breakdowns that come from recorded rows."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from ginsim.reporting.breakdowns import BONUSES, ROLES
+from ginsim.reporting.charts import marks
+from ginsim.reporting.charts.field import bar_panels
+from ginsim.reporting.charts.style import INK, NEUTRAL, Series, label
+from ginsim.reporting.rows import POINTS_BIN
+
+FEWEST_HANDS = 20
+"""A share of fewer hands than this is mostly noise, and is left to the CSV table."""
+SHOWN = 0.999
+"""The part of a distribution that is drawn, so that a long tail doesn't squash the rest."""
+
+
+def lengths(tables: Mapping[str, Any]) -> Figure:
+    """How long hands and games last. Each table comes under the name of what it measures."""
+    figure, panels = marks.grid_panels(len(tables), 2.1)
+    for panel, (noun, table) in zip(panels, tables.items(), strict=True):
+        unit = table.columns[0]
+        _histogram(panel, _bulk(table), unit, 1, NEUTRAL)
+        panel.set(title=f"Length of a {noun}", xlabel=unit.title(), ylabel=f"% of {noun}s")
+    return figure
+
+
+def outcomes_by_turn(table: Any, outcomes: Sequence[Series]) -> Figure:
+    """How the hands that ended on each turn ended."""
+    figure, (panel,) = marks.grid_panels(1, 2.7)
+    turns = _trusted(table)["turns"]
+    for outcome in outcomes:
+        rows = _trusted(table)[lambda rows, key=outcome.key: rows["outcome"] == key]
+        # Turns that too few hands ended on leave a gap, and no line is drawn across it.
+        rows = rows.set_index("turns").reindex(range(turns.min(), turns.max() + 1))
+        marks.band(
+            panel, rows.index, marks.from_frame(rows, 100), outcome.colour, label=outcome.label
+        )
+    panel.set(xlabel="Turn on which the hand ended", ylabel="% of those hands", ylim=(-2, 102))
+    marks.whole_numbers(panel)
+    figure.legend(loc="outside upper center", ncols=len(outcomes))
+    return figure
+
+
+def undercut_risk(table: Any, colour: str) -> Figure:
+    """The share of knocks undercut at each deadwood: all knockers, then the first few."""
+    knockers = list(_trusted(table).groupby("name", sort=False))[:6]
+    figure, panels = marks.grid_panels(len(knockers), 2.0, sharex=True, sharey=True)
+    for panel, (name, rows) in zip(panels, knockers, strict=True):
+        marks.band(panel, rows["knocker_deadwood"], marks.from_frame(rows, 100), colour)
+        panel.set_title(label(name, 26))
+        panel.tick_params(labelbottom=True)
+    marks.whole_numbers(panels[0])
+    panels[0].set_ylim(bottom=0)
+    figure.supxlabel("Knocker's deadwood")
+    figure.supylabel("% of knocks undercut")
+    return figure
+
+
+def points(table: Any, outcomes: Sequence[Series]) -> Figure:
+    """What a hand is worth, for each of the given outcomes."""
+    figure, panels = marks.grid_panels(len(outcomes), 1.7, across=2, sharex=True)
+    for panel, outcome in zip(panels, outcomes, strict=True):
+        rows = _bulk(table[table["outcome"] == outcome.key])
+        _histogram(panel, rows, "points_from", POINTS_BIN, outcome.colour)
+        panel.set_title(outcome.label)
+        panel.tick_params(labelbottom=True)
+    figure.supxlabel("Points scored")
+    figure.supylabel("% of all hands")
+    return figure
+
+
+def point_sources(table: Any, outcomes: Sequence[Series]) -> Figure:
+    """Where each strategy's points come from."""
+    sources = [s for s in [*outcomes, Series(BONUSES, "Bonuses")] if s.key in {*table["source"]}]
+    rows = [
+        {"name": name, **own.set_index("source")[["value", "low", "high"]].to_dict("index")}
+        for name, own in table.groupby("name", sort=False)
+    ]
+    return bar_panels(rows, sources, "Points per hand played", 1)
+
+
+def dealer(table: Any) -> Figure:
+    """The share of hands that each strategy wins as dealer and as non-dealer."""
+    names = list(table["name"].unique())
+    figure, (panel,) = marks.row_panels(names, [""])
+    figure.set_figheight(figure.get_figheight() * 1.15)
+    for role, shift, fill in zip(ROLES, (-0.17, 0.17), ("white", NEUTRAL), strict=True):
+        rows = table[table["role"] == role].set_index("name").reindex(names)
+        marks.dots(panel, marks.from_frame(rows, 100), NEUTRAL, shift, mfc=fill, label=f"As {role}")
+    panel.set_xlabel("% of hands won")
+    figure.legend(loc="outside upper center", ncols=2)
+    return figure
+
+
+def _trusted(table: Any) -> Any:
+    """The rows that rest on enough hands, or all of them in a run too small to have any."""
+    enough = table[table["out_of"] >= FEWEST_HANDS]
+    return enough if len(enough) else table
+
+
+def _bulk(table: Any) -> Any:
+    before = table["count"].cumsum() - table["count"]
+    return table[before <= SHOWN * table["count"].sum()]
+
+
+def _histogram(panel: Any, table: Any, key: str, step: int, colour: str) -> None:
+    value, low, high = marks.from_frame(table, 100).T
+    middles = table[key] + (step - 1) / 2
+    panel.bar(middles, value, 0.86 * step, color=colour)
+    # The bound on an empty bin is the same all along, and would hide the shape of a rare outcome.
+    panel.vlines(middles[value > 0], low[value > 0], high[value > 0], color=INK, linewidth=0.8)
+    panel.grid(axis="y")
+    marks.whole_numbers(panel)

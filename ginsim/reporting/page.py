@@ -1,0 +1,80 @@
+"""Writes a run's report: the charts, the CSV tables and the page that holds them."""
+
+from base64 import b64encode
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ginsim.reporting import frames
+from ginsim.reporting.charts.style import save
+from ginsim.reporting.markup import render
+from ginsim.reporting.sections import Chart, Contents, Data, Part
+from ginsim.reporting.sheets import Sheet
+from ginsim.reporting.text import Json, setting
+
+if TYPE_CHECKING:
+    from ginsim.running.folder import Run
+
+
+def write_report(run: "Run", summary: Json) -> Path:
+    """Writes report.html, charts/ and tables/, and returns the path of the page."""
+    for folder in ("charts", "tables"):
+        (run.path / folder).mkdir(exist_ok=True)
+    sections = {
+        title: [_written(part, run.path) for part in parts]
+        for title, parts in Contents(run, summary).sections()
+    }
+    html = render(
+        "report.html.jinja",
+        summary,
+        title=f"{run.game.title} {summary['kind']}",
+        sections=sections,
+        command=run.manifest.experiment.command(),
+        rules=_rules(run),
+        strategies=_strategies(run),
+        versions=run.manifest.versions,
+    )
+    page = run.path / "report.html"
+    page.write_text(html, encoding="utf-8")
+    return page
+
+
+def _written(part: Part, folder: Path) -> Json:
+    """Writes a part's files, and returns what the template needs to show it."""
+    if isinstance(part, Chart):
+        stem = folder / "charts" / part.name
+        save(part.draw, stem)
+        svg = b64encode(stem.with_suffix(".svg").read_bytes()).decode()
+        return {"kind": "chart", "name": part.name, "caption": part.caption, "svg": svg}
+    if isinstance(part, Data):
+        frames.write_csv(part.frame, folder / "tables" / f"{part.name}.csv")
+        return {"kind": "data", "name": part.name}
+    return {"kind": "sheet" if isinstance(part, Sheet) else "remark", "content": part}
+
+
+def _rules(run: "Run") -> dict[str, str]:
+    varied = run.manifest.matchups[0].point
+    return {
+        name: "varied" if f"rules.{name}" in varied else setting(value)
+        for name, value in run.manifest.rules.items()
+    }
+
+
+def _strategies(run: "Run") -> Sheet:
+    rows = {}
+    for matchup in run.manifest.matchups:
+        for position, player in enumerate(matchup.players):
+            record = run.manifest.strategies[player.strategy]
+            varied = matchup.point if position == 0 else {}
+            params = [
+                f"{name} varied" if name in varied else f"{name}={setting(value)}"
+                for name, value in player.params.items()
+            ]
+            rows[player.name] = [
+                player.name,
+                ", ".join(params),
+                "bundled" if record.bundled else record.entry,
+                record.files.get(record.entry, "")[:12],
+                "compiled" if record.compiled else "plain Python",
+            ]
+    header = ["Strategy", "Parameters", "Source", "SHA-256", "Ran as"]
+    return Sheet("Strategies", header, list(rows.values()))

@@ -1,0 +1,231 @@
+"""Decides what the report holds: its sections, and their charts, tables and remarks."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ginsim.reporting import frames, sheets
+from ginsim.reporting.breakdowns import Breakdowns, convergence
+from ginsim.reporting.charts import field, hands, sweep
+from ginsim.reporting.charts.style import Series, outcome_series
+from ginsim.reporting.matchups import samples_of
+from ginsim.reporting.rows import RowCounts, why_missing
+from ginsim.reporting.sheets import Sheet
+from ginsim.reporting.text import PERCENT_GAP, Json, in_full
+
+if TYPE_CHECKING:
+    from ginsim.running.folder import Run
+
+_MOST_BARS = 40
+_MOST_HISTORIES = 6
+
+
+class Chart(NamedTuple):
+    """A chart that is yet to be drawn."""
+
+    name: str
+    caption: str
+    draw: Callable[[], Figure]
+
+
+class Data(NamedTuple):
+    """A table for tables/."""
+
+    name: str
+    frame: pd.DataFrame
+
+
+Part = Chart | Data | Sheet | str
+
+
+class Contents:
+    """The parts of one run's report."""
+
+    def __init__(self, run: "Run", summary: Json) -> None:
+        self._run, self._summary = run, summary
+        self._samples = [sample for sample in samples_of(run) if sample.usable]
+        self._matchups = [summary["matchups"][sample.number] for sample in self._samples]
+        self._ranked = [row for row in summary["standings"] if row["rank"]]
+        self._names = [row["name"] for row in self._ranked]
+        self._sweep = summary["kind"] == "sweep"
+        self._outcomes = outcome_series(run.game)
+        self._rates = [each._replace(key=f"{each.key}_rate") for each in self._outcomes]
+
+    def sections(self) -> Iterator[tuple[str, Iterator[Part]]]:
+        """Each section's title and parts."""
+        yield "Standings", self._standings()
+        yield "Matchups", self._head_to_head()
+        if not self._ranked:
+            return
+        yield "How hands end", self._endings()
+        yield "Turn by turn", self._turns()
+        if "undercut" in self._run.game.outcomes:
+            yield "The risk of an undercut", self._from_hands(self._undercuts)
+        yield "Points", self._points()
+        yield "Dealer against non-dealer", self._from_hands(self._dealer)
+        yield "Convergence", self._convergence()
+
+    def _standings(self) -> Iterator[Part]:
+        summary = self._summary
+        if self._ranked and self._sweep:
+            yield from self._sweep_win_rates(sweep.Grid(summary))
+        elif self._ranked:
+            caption = "Strength. The dashed line is where equal players would stand."
+            if any(row["elo"] and None in row["elo"].values() for row in self._ranked):
+                caption += " An arrow marks a side with no bound."
+            yield Chart("ratings", caption, partial(field.ratings, summary, self._ranked))
+        yield sheets.standings(summary, summary["standings"], in_full)
+        yield Data("standings", frames.standings(summary))
+
+    def _sweep_win_rates(self, grid: sweep.Grid) -> Iterator[Part]:
+        caption = "The varied bot's win rate, and its paired difference from the best point."
+        if len(grid.keys) > 1:
+            boxed = "The varied bot's win rate. The best point is boxed, and * could be the best."
+            yield Chart("sweep_map", boxed + _held(grid, 2), partial(sweep.win_map, grid))
+        yield Chart("sweep_curves", caption + _held(grid, 1), partial(sweep.win_curves, grid))
+
+    def _head_to_head(self) -> Iterator[Part]:
+        summary = self._summary
+        if sheets.is_round_robin(summary) and self._ranked:
+            caption = "Each row's win rate against each column. * is significant after Holm's "
+            caption += "adjustment. The intervals are in the table below."
+            yield Chart("cross_table", caption, partial(field.cross_table, summary, self._names))
+            yield Data("cross_table", frames.cross_table(summary))
+        yield sheets.matchups(summary, in_full)
+        yield Data("matchups", frames.matchups(summary))
+
+    def _endings(self) -> Iterator[Part]:
+        whose = "the varied bot" if self._sweep else "each strategy"
+        caption = f"The share of all hands that {whose} won each way, or that nobody won. "
+        caption += "Each panel has its own scale."
+        if not self._sweep:
+            draw = partial(field.bar_panels, self._ranked, self._rates, "% of hands", 100)
+            yield Chart("outcomes_by_strategy", caption, draw)
+            yield self._endings_by_matchup()
+        elif len((grid := sweep.Grid(self._summary)).keys) > 1:
+            draw = partial(sweep.outcome_maps, grid, self._rates)
+            yield Chart("sweep_outcomes", caption + _held(grid, 2), draw)
+        else:
+            yield Chart("sweep_outcomes", caption, partial(sweep.outcome_curves, grid, self._rates))
+        yield sheets.outcomes(self._summary, self._ranked, in_full)
+        activities = [Series(f"{k}_per_hand", v) for k, v in self._run.game.activities.items()]
+        if activities and len(self._ranked) <= _MOST_BARS:
+            draw = partial(field.bar_panels, self._ranked, activities, "Per hand", 1)
+            yield Chart("activities", "What is done in an average hand.", draw)
+
+    def _endings_by_matchup(self) -> Chart:
+        if len(self._matchups) <= _MOST_BARS or self._summary["gauntlet"]:
+            caption = "How the hands of each matchup ended, whoever won them."
+            draw = partial(field.outcomes_by_matchup, self._matchups, self._outcomes)
+            return Chart("outcomes_by_matchup", caption, draw)
+        caption = "The same against each opponent. Strategies are numbered in the order of the "
+        caption += "standings, and the intervals are in tables/matchups.csv."
+        rated = [m for m in self._matchups if m["players"][0]["name"] in self._names]
+        draw = partial(field.outcome_maps, self._names, rated, self._outcomes)
+        return Chart("outcomes_by_matchup", caption, draw)
+
+    def _turns(self) -> Iterator[Part]:
+        lengths = {"hand": self._rows.hand_lengths(), "game": self._rows.game_lengths()}
+        if lengths := {noun: table for noun, table in lengths.items() if len(table)}:
+            caption = f"Lengths{self._pooled}. The longest {1 - hands.SHOWN:.1%} are not drawn."
+            yield Chart("lengths", caption, partial(hands.lengths, lengths))
+            yield from (Data(f"{noun}_lengths", table) for noun, table in lengths.items())
+        yield from self._from_hands(self._endings_by_turn)
+
+    def _endings_by_turn(self) -> Iterator[Part]:
+        table = self._rows.outcomes_by_turn()
+        caption = f"Outcomes by turn, counting every player's turns{self._pooled}. "
+        caption += f"Turns that ended fewer than {hands.FEWEST_HANDS} hands are in the CSV table."
+        draw = partial(hands.outcomes_by_turn, table, self._outcomes)
+        yield from (Chart("outcomes_by_turn", caption, draw), Data("outcomes_by_turn", table))
+
+    def _undercuts(self) -> Iterator[Part]:
+        table = self._rows.undercut_risk()
+        if table.empty:
+            yield "Left out: nobody knocked with any deadwood."
+            return
+        colour = next(each.colour for each in self._outcomes if each.key == "undercut")
+        caption = f"How often a knock was undercut, by knocker{self._pooled}. These are the knocks "
+        caption += "that the bots chose to make, early and late alike."
+        if table["name"].nunique() > 6:
+            caption += " The CSV table has every strategy."
+        yield Chart("undercut_risk", caption, partial(hands.undercut_risk, table, colour))
+        yield Data("undercut_risk", table)
+
+    def _points(self) -> Iterator[Part]:
+        yield from self._from_hands(self._point_charts)
+        yield sheets.per_hand(self._summary, self._ranked, in_full)
+
+    def _point_charts(self) -> Iterator[Part]:
+        winning = self._run.game.winning_outcomes
+        table, sources = self._rows.points(), self._rows.point_sources(winning)
+        seen = [s for s in self._outcomes if s.key in winning and s.key in {*table["outcome"]}]
+        if not seen:
+            yield "Left out: nobody won a hand."
+            return
+        caption = f"Where each strategy's points come from{self._pooled}."
+        if self._summary["unit"] == "game" and "bonuses" in {*sources["source"]}:
+            caption += " Bonuses are those added at the end of a game."
+        yield Chart("point_sources", caption, partial(hands.point_sources, sources, self._outcomes))
+        caption = f"What a hand is worth, in steps of five points{self._pooled}."
+        yield Chart("points", caption, partial(hands.points, table, seen))
+        yield from (Data("point_sources", sources), Data("points", table))
+
+    def _dealer(self) -> Iterator[Part]:
+        table = self._rows.dealer()
+        edge = self._rows.dealer_edge(len(self._samples[0].names))
+        gap = in_full(edge._asdict(), PERCENT_GAP)
+        yield f"The dealer's share of hands won, less a non-dealer's: {gap} percentage points."
+        caption = f"Hands won as dealer and as non-dealer{self._pooled}."
+        if self._summary["rules"].get("next_dealer") in ("winner", "loser"):
+            caption += " Here results decide who deals, so the pooled row also reflects strength."
+        yield from (Chart("dealer", caption, partial(hands.dealer, table)), Data("dealer", table))
+
+    def _convergence(self) -> Iterator[Part]:
+        samples = self._samples
+        caption = "The estimate as the run went on. "
+        if self._summary["stopping"]:
+            caption += "The band holds at all points at once."
+        else:
+            caption += "The band holds at each point, not at all of them at once."
+        if len(samples) > _MOST_HISTORIES:
+            if self._sweep:
+                order, which = [row["matchup"] for row in self._ranked], "best points"
+            else:
+                order = [m["matchup"] for m in sorted(self._matchups, key=_lopsidedness)]
+                which = "closest matchups"
+            samples = [sample for sample in samples if sample.number in order[:_MOST_HISTORIES]]
+            caption += f" These are the {_MOST_HISTORIES} {which}."
+        table = convergence(samples)
+        yield Chart("convergence", caption, partial(field.convergence, self._summary, table))
+        yield Data("convergence", table)
+
+    def _from_hands(self, parts: Callable[[], Iterator[Part]]) -> Iterator[Part]:
+        if any(self._run.shards("hands", sample.number) for sample in self._samples):
+            yield from parts()
+        else:
+            yield f"Left out: charts from single hands. {why_missing(self._run, 'hands')}"
+
+    @cached_property
+    def _rows(self) -> Breakdowns:
+        players = [name for sample in self._samples for name in sample.names]
+        names = list(dict.fromkeys(players if self._sweep else self._names + players))
+        alpha = min(sample.alpha for sample in self._samples)
+        return Breakdowns(RowCounts(self._run, self._samples, names), alpha)
+
+    @property
+    def _pooled(self) -> str:
+        if len(self._samples) == 1:
+            return ""
+        return ", over all points of the sweep" if self._sweep else ", over all matchups"
+
+
+def _held(grid: sweep.Grid, free: int) -> str:
+    return " Other keys are held at the best point." if len(grid.keys) > free else ""
+
+
+def _lopsidedness(matchup: Json) -> float:
+    return float(abs(matchup["players"][0]["win_rate"]["value"] - 0.5))

@@ -1,0 +1,68 @@
+"""Prints a summary for a person to read."""
+
+from collections.abc import Iterator
+from textwrap import wrap
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ginsim.reporting.sheets import Sheet, at_a_glance
+from ginsim.reporting.text import Json, printable, scope
+
+_GAP = 2
+_NARROWEST_NAMES = 16
+
+
+def show(summary: Json, console: Console) -> None:
+    """The verdict, the standings, the outcome rates and the cross-table."""
+    _say(summary["verdict"], "bold", console)
+    _say(summary["evidence"], "", console)
+    for sheet in at_a_glance(summary):
+        _print(sheet, console)
+    console.print()
+    for note in summary["notes"]:
+        _say(note, "yellow", console)
+    _say(scope(summary), "dim", console)
+
+
+def _say(words: str, style: str, console: Console) -> None:
+    """Rich would leave a space at the end of each wrapped line."""
+    for line in wrap(printable(words), console.width, break_on_hyphens=False):
+        console.print(_text(line, style))
+
+
+def _print(sheet: Sheet, console: Console) -> None:
+    console.print()
+    console.print(_text(sheet.title, "bold"))
+    for part, columns in enumerate(_parts(sheet, console.width)):
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
+        table.add_column(_text(sheet.header[0]), overflow="fold")
+        for column in columns:
+            table.add_column(_text(sheet.header[column]), justify="right", no_wrap=True)
+        for row in sheet.rows:
+            table.add_row(*(_text(row[column]) for column in [0, *columns]))
+        if part:
+            console.print()
+        console.print(table)
+    _say(sheet.note, "dim", console)
+
+
+def _parts(sheet: Sheet, width: int) -> Iterator[list[int]]:
+    """The columns of figures, in groups that fit beside the names, so that none is ever cut."""
+    columns = zip(sheet.header, *sheet.rows, strict=True)
+    widths = [max(_text(cell).cell_len for cell in column) + _GAP for column in columns]
+    names = min(widths[0] - _GAP, max(_NARROWEST_NAMES, width // 3))
+    part: list[int] = []
+    for column in range(1, len(widths)):
+        if part and names + sum(widths[each] for each in [*part, column]) > width:
+            yield part
+            part = []
+        part.append(column)
+    yield part
+
+
+def _text(text: str, style: str = "") -> Text:
+    """Text objects are never read as markup or emoji codes."""
+    return Text(printable(text), style)

@@ -1,0 +1,105 @@
+"""Estimates and users' text as they are written in the terminal, on charts and on the page."""
+
+from collections.abc import Mapping, Sequence
+from math import floor, log10
+from typing import Any, NamedTuple
+
+from ginsim.stats.estimate import Estimate
+
+Json = dict[str, Any]
+"""A summary, or one of the objects within it."""
+
+NOTHING = "–"
+
+
+class Unit(NamedTuple):
+    """How one kind of number is written."""
+
+    scale: int = 1
+    decimals: int = 1
+    sign: str = ""
+    suffix: str = ""
+
+
+PERCENT = Unit(100, suffix="%")
+PERCENT_GAP = Unit(100, sign="+")
+ELO = Unit(decimals=0, sign="+")
+NET = Unit(sign="+")
+COUNT = Unit(decimals=2)
+
+
+def printable(text: object) -> str:
+    """The text with control characters spelt out, so that it can't act on a terminal or a file."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+
+
+def listed(items: Sequence[str], most: int = 4, comma: str = ", ") -> str:
+    """'a, b and c', cut short with a count when there are many."""
+    shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else items
+    return " and ".join(filter(None, [comma.join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    """'1 game' or '1,000 games'."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def setting(value: object) -> str:
+    """A rule's or a parameter's value as a user would type it."""
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def point_label(point: Mapping[str, object]) -> str:
+    """A sweep point, such as 'knock_at=4, rules.gin_bonus=40'."""
+    return ", ".join(f"{key}={setting(value)}" for key, value in point.items())
+
+
+def matchup_label(matchup: Json) -> str:
+    """A matchup's sweep point, or else its players."""
+    return point_label(matchup["point"]) or " v ".join(p["name"] for p in matchup["players"])
+
+
+def scope(summary: Json) -> str:
+    """One line on what was played."""
+    played = counted(summary["hands"], "hand")
+    if summary["unit"] == "game":
+        played = f"{counted(summary['games'], 'game')} ({played})"
+    return f"{played}, {summary['preset']} rules, seed {summary['seed']}. Intervals are 95%."
+
+
+def in_full(estimate: Json, unit: Unit) -> str:
+    """'52.1% (49.0 to 55.2)'."""
+    value, low, high = _written(Estimate(**estimate), unit)
+    if not value:
+        return NOTHING
+    bounds = f"{low} to {high}" if low and high else f"≥ {low}" if low else f"≤ {high}"
+    return value + unit.suffix + (f" ({bounds})" if low or high else "")
+
+
+def in_brief(estimate: Json, unit: Unit) -> str:
+    """'52.1 ±3.1', with the longer arm of the interval; one bound where ± would mislead."""
+    numbers = Estimate(**estimate)
+    value, low, high = _written(numbers, unit)
+    if numbers.value is None or not (low or high):
+        return value or NOTHING
+    arm = max(_arms(numbers))
+    if not low or (unit is PERCENT and arm > numbers.value and numbers.value < 0.5):
+        return f"{value} (≤{high})"
+    if not high or (unit is PERCENT and arm > 1 - numbers.value):
+        return f"{value} (≥{low})"
+    return f"{value} ±{arm * unit.scale:.{_decimals(numbers, unit)}f}"
+
+
+def _arms(estimate: Estimate) -> list[float]:
+    return [abs(end - (estimate.value or 0)) for end in estimate[1:] if end is not None]
+
+
+def _decimals(estimate: Estimate, unit: Unit) -> int:
+    """Enough places that the interval never rounds to nothing."""
+    arm = max(_arms(estimate), default=0) * unit.scale
+    return max(unit.decimals, -floor(log10(arm / 2))) if arm else unit.decimals
+
+
+def _written(estimate: Estimate, unit: Unit) -> list[str]:
+    form = f"{unit.sign}z.{_decimals(estimate, unit)}f"
+    return ["" if end is None else format(end * unit.scale, form) for end in estimate]

@@ -1,0 +1,164 @@
+"""Says in words who is stronger, by how much, and what a reader must know to trust that."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ginsim.reporting.text import (
+    ELO,
+    NET,
+    PERCENT,
+    Json,
+    counted,
+    in_full,
+    listed,
+    matchup_label,
+    point_label,
+)
+
+_NAMED = 3
+"""How many faults or cycles get a sentence of their own."""
+
+
+class Verdict(NamedTuple):
+    """The answer in one sentence, and the figures behind it."""
+
+    verdict: str
+    evidence: str = ""
+
+
+def verdict(summary: Json) -> Verdict:
+    """The lead of every report."""
+    ranked = [row for row in summary["standings"] if row["rank"]]
+    if not ranked:
+        failed = any(matchup["fault"] for matchup in summary["matchups"])
+        return Verdict(f"No result: {'a strategy failed' if failed else 'no games were played'}.")
+    if summary["kind"] == "sweep":
+        return _of_sweep(summary, ranked)
+    if summary["gauntlet"]:
+        return _of_gauntlet(summary)
+    if len(summary["standings"]) == 2:
+        return _of_pair(summary, ranked)
+    return _of_field(summary, ranked)
+
+
+def notes(summary: Json) -> Iterator[str]:
+    """What qualifies the verdict, the gravest first."""
+    if not summary["finished"]:
+        yield "This run is unfinished: the figures cover the deals played so far."
+    yield from _faults(summary)
+    yield from _caps(summary)
+    if split := [matchup_label(m) for m in summary["matchups"] if m["all_split"]]:
+        where = listed(split, comma="; ")
+        yield f"Every mirrored pair split in {where}: the bots may be identical."
+    for cycle in summary["cycles"][:_NAMED]:
+        yield f"A cycle, which no rating can express: {' beats '.join([*cycle, cycle[0]])}."
+    if swept := [row["name"] for row in summary["standings"] if _one_sided(row["elo"])]:
+        bound = "After a clean sweep, Elo has only one bound"
+        if len(swept) == len(summary["standings"]):
+            yield f"{bound}: the gap may be far larger than shown."
+        else:
+            yield f"{bound} for {listed(swept)}. The rest are measured against one another."
+    if summary["stopping"]:
+        yield f"{_stops(summary)} Intervals are widened to stay valid under the stopping rule."
+    if summary["best"] and len(summary["matchups"]) > 1:
+        yield (
+            "Picking the best point flatters its win rate, so the interval above and the "
+            "differences from the best are widened to allow for the choice. For an unbiased "
+            "figure, play that point again with a new seed."
+        )
+
+
+def _of_pair(summary: Json, ranked: list[Json]) -> Verdict:
+    first, second = (row["name"] for row in ranked)
+    evidence = f"{first} {_head_to_head(summary, first, second)}."
+    if summary["matchups"][0]["winner"]:
+        return Verdict(f"{first} beats {second}.", evidence)
+    return Verdict(f"Undecided: this run can't tell {first} from {second}.", evidence)
+
+
+def _of_field(summary: Json, ranked: list[Json]) -> Verdict:
+    top, runner_up = ranked[:2]
+    evidence = f"It {_record(summary, top['win_rate'], top['games'])}."
+    if not top["elo"]:
+        evidence += f" Next, {runner_up['name']} won {in_full(runner_up['win_rate'], PERCENT)}."
+    elif meeting := _head_to_head(summary, top["name"], runner_up["name"]):
+        evidence += f" Against {runner_up['name']}, the runner-up, it {meeting}."
+    rivals = [row["name"] for row in ranked[1:] if row["rank_range"][0] == 1]
+    if top["rank_range"] == [1, 1]:
+        headline = f"{top['name']} is the strongest of {len(ranked)}."
+    else:
+        close = listed(rivals) or "all the others"
+        headline = f"Undecided: {top['name']} leads, but this run can't separate it from {close}."
+    return Verdict(headline, evidence)
+
+
+def _of_gauntlet(summary: Json) -> Verdict:
+    name = summary["gauntlet"]
+    results = [m["winner"] for m in summary["matchups"] if m["games"] and not m["fault"]]
+    won, undecided = results.count(name), results.count(None)
+    parts = [f"{name} beats {won} of {counted(len(results), 'opponent')}"]
+    if lost := len(results) - won - undecided:
+        parts.append(f"loses to {lost}")
+    if undecided:
+        parts.append(f"can't be told from {undecided}")
+    row = next(row for row in summary["standings"] if row["name"] == name)
+    return Verdict(listed(parts) + ".", f"It {_record(summary, row['win_rate'], row['games'])}.")
+
+
+def _of_sweep(summary: Json, ranked: list[Json]) -> Verdict:
+    best = summary["best"]
+    name, *opponents = (p["name"] for p in summary["matchups"][best["matchup"]]["players"])
+    label = point_label(best["point"])
+    record = _record(summary, best["win_rate"], ranked[0]["games"])
+    evidence = f"There it {record} against {listed(opponents)}."
+    if rivals := sum(row["could_be_best"] for row in ranked[1:]):
+        close = counted(rivals, "other point")
+        headline = f"{name} did best at {label}, but this run can't separate that from {close}."
+        return Verdict(headline, evidence)
+    return Verdict(
+        f"{name} does best at {label}, out of {counted(len(ranked), 'point')}.", evidence
+    )
+
+
+def _record(summary: Json, win_rate: Json, games: int) -> str:
+    return f"won {in_full(win_rate, PERCENT)} of {counted(games, summary['unit'])}"
+
+
+def _head_to_head(summary: Json, name: str, opponent: str) -> str:
+    for matchup in summary["matchups"]:
+        players = {player["name"]: player for player in matchup["players"]}
+        if players.keys() == {name, opponent} and matchup["games"] and not matchup["fault"]:
+            player = players[name]
+            return (
+                f"{_record(summary, player['win_rate'], matchup['games'])}, a difference of "
+                f"{in_full(player['elo_difference'], ELO)} Elo and "
+                f"{in_full(player['margin'], NET)} points a {summary['unit']}"
+            )
+    return ""
+
+
+def _faults(summary: Json) -> Iterator[str]:
+    faulted = [matchup for matchup in summary["matchups"] if matchup["fault"]]
+    for matchup in faulted[:_NAMED]:
+        fault = matchup["fault"]
+        message = "".join(fault["message"].strip().splitlines()[:1])
+        yield f"{fault['name'] or 'A strategy'} failed in {matchup_label(matchup)}: {message}"
+    if faulted:
+        yield f"The standings leave out {counted(len(faulted), 'matchup')} that ended in a fault."
+
+
+def _caps(summary: Json) -> Iterator[str]:
+    for key, noun, rule in [("capped", "hand", "max_turns"), ("capped_games", "game", "max_hands")]:
+        if count := sum(matchup[key] for matchup in summary["matchups"]):
+            yield f"{counted(count, noun)} stopped at the {rule} cap."
+
+
+def _stops(summary: Json) -> str:
+    stopped = [matchup["stopped"] for matchup in summary["matchups"]]
+    if len(stopped) > 1:
+        return f"{sum(stopped)} of {len(stopped)} matchups stopped early."
+    return "The match stopped early." if stopped[0] else "The match did not stop early."
+
+
+def _one_sided(elo: Json | None) -> bool:
+    return elo is not None and (elo["low"] is None) != (elo["high"] is None)

@@ -1,0 +1,82 @@
+"""What the Python calls return: a run's summary, its rows as DataFrames, and its report."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from ginsim.errors import InputError
+from ginsim.reporting.summary import summarize
+from ginsim.reporting.text import Json, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ginsim.running.folder import Run
+
+# pandas and matplotlib take a second to import, so each is imported by the method that needs it.
+
+
+class Results:
+    """A match, tournament or sweep, as it stands in its results folder."""
+
+    def __init__(self, run: "Run") -> None:
+        self._run = run
+
+    @property
+    def path(self) -> Path:
+        """The results folder."""
+        return self._run.path
+
+    @cached_property
+    def summary(self) -> Json:
+        """What `--json` prints."""
+        return summarize(self._run)
+
+    @cached_property
+    def standings(self) -> "pd.DataFrame":
+        """A row for each strategy, or each point of a sweep, the best first."""
+        from ginsim.reporting import frames
+
+        return frames.standings(self.summary)
+
+    @cached_property
+    def matchups(self) -> "pd.DataFrame":
+        """A row for each player in each matchup."""
+        from ginsim.reporting import frames
+
+        return frames.matchups(self.summary)
+
+    @cached_property
+    def games(self) -> "pd.DataFrame":
+        """A row for each game, all read into memory."""
+        return self._rows("games")
+
+    @cached_property
+    def hands(self) -> "pd.DataFrame":
+        """A row for each hand, all read into memory."""
+        return self._rows("hands")
+
+    def report(self) -> Path:
+        """Writes report.html, charts/ and tables/ into the folder, and returns the page's path."""
+        from ginsim.reporting.page import write_report
+
+        return write_report(self._run, self.summary)
+
+    def __repr__(self) -> str:
+        state = "" if self.summary["finished"] else "unfinished "
+        what = f"{state}{self.summary['kind']} in {self.path}"
+        return printable(f"<Results of the {what}: {self.summary['verdict']}>")
+
+    def _repr_html_(self) -> str:
+        from ginsim.reporting.markup import notebook_view
+
+        return notebook_view(self.summary)
+
+    def _rows(self, table: Literal["hands", "games"]) -> "pd.DataFrame":
+        import pandas as pd
+
+        from ginsim.reporting.rows import why_missing
+
+        if shards := self._run.shards(table):
+            return pd.read_parquet(shards)
+        raise InputError(f"{self.path} has no rows of {table}. {why_missing(self._run, table)}")
