@@ -15,6 +15,7 @@ from ginsim.reporting.matchups import samples_of
 from ginsim.reporting.rows import RowCounts, why_missing
 from ginsim.reporting.sheets import Sheet
 from ginsim.reporting.text import PERCENT_GAP, Json, in_full
+from ginsim.reporting.verdict import one_sided
 
 if TYPE_CHECKING:
     from ginsim.running.folder import Run
@@ -74,7 +75,7 @@ class Contents:
             yield from self._sweep_win_rates(sweep.Grid(summary))
         elif self._ranked:
             caption = "Strength. The dashed line is where equal players would stand."
-            if any(row["elo"] and None in row["elo"].values() for row in self._ranked):
+            if any(one_sided(row["elo"]) for row in self._ranked):
                 caption += " An arrow marks a side with no bound."
             yield Chart("ratings", caption, partial(field.ratings, summary, self._ranked))
         yield sheets.standings(summary, summary["standings"], in_full)

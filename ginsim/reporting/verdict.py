@@ -52,7 +52,7 @@ def notes(summary: Json) -> Iterator[str]:
         yield f"Every mirrored pair split in {where}: the bots may be identical."
     for cycle in summary["cycles"][:_NAMED]:
         yield f"A cycle, which no rating can express: {' beats '.join([*cycle, cycle[0]])}."
-    if swept := [row["name"] for row in summary["standings"] if _one_sided(row["elo"])]:
+    if swept := [row["name"] for row in summary["standings"] if one_sided(row["elo"])]:
         bound = "After a clean sweep, Elo has only one bound"
         if len(swept) == len(summary["standings"]):
             yield f"{bound}: the gap may be far larger than shown."
@@ -66,6 +66,11 @@ def notes(summary: Json) -> Iterator[str]:
             "differences from the best are widened to allow for the choice. For an unbiased "
             "figure, play that point again with a new seed."
         )
+
+
+def one_sided(elo: Json | None) -> bool:
+    """Whether a rating has one bound and not the other."""
+    return elo is not None and (elo["low"] is None) != (elo["high"] is None)
 
 
 def _of_pair(summary: Json, ranked: list[Json]) -> Verdict:
@@ -158,7 +163,3 @@ def _stops(summary: Json) -> str:
     if len(stopped) > 1:
         return f"{sum(stopped)} of {len(stopped)} matchups stopped early."
     return "The match stopped early." if stopped[0] else "The match did not stop early."
-
-
-def _one_sided(elo: Json | None) -> bool:
-    return elo is not None and (elo["low"] is None) != (elo["high"] is None)

@@ -167,7 +167,7 @@ def _intervals(model: _Model, fitted: Floats, samples: Floats) -> list[Estimate]
     unshrunk += (fitted - unshrunk)[core].mean()
     ends = [fitted, np.minimum(fitted, unshrunk) - reach, np.maximum(fitted, unshrunk) + reach]
     np.fill_diagonal(chains, False)
-    has_low, has_high = chains[:, core].any(axis=1), chains[core].any(axis=0)
+    has_low, has_high = chains @ core, core @ chains
     return [
         Estimate(value, low if has_low[player] else None, high if has_high[player] else None)
         for player, (value, low, high) in enumerate((ELO_PER_LOGIT * np.array(ends).T).tolist())
@@ -181,7 +181,7 @@ def _core(chains: NDArray[np.bool_]) -> NDArray[np.bool_]:
     from the rest is unknown, and would blur every interval if it counted in the zero point.
     """
     groups = chains & chains.T
-    largest: NDArray[np.bool_] = groups[groups.sum(axis=1).argmax()]
+    largest: NDArray[np.bool_] = max(groups, key=np.count_nonzero)
     return largest if largest.sum() > 1 else np.ones_like(largest)
 
 

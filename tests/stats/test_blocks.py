@@ -1,6 +1,7 @@
 """Estimates across matchups that share their deals."""
 
 import numpy as np
+from stats.simulation import coverage
 
 from ginsim.stats.blocks import BLOCKS, Blocks, paired_difference, pooled_win_rate
 
@@ -19,19 +20,19 @@ def runs(chances, sets):
 
 def test_pairing_narrows_a_difference_and_still_covers():
     found = [paired_difference(*run, 3000) for run in runs((0.56, 0.5), (3000, 3000))]
-    assert 0.93 <= np.mean([not each.excludes(0.06) for each in found]) <= 0.97
+    assert 0.93 <= coverage(found, 0.06) <= 0.97
     unpaired = 1.96 * np.sqrt(2 * 0.25 / 6000)
     assert max(each.high - each.value for each in found) < unpaired / 2
 
 
 def test_a_difference_between_runs_of_unequal_length_covers():
     found = [paired_difference(*run, 100) for run in runs((0.56, 0.5), (100, 1000))]
-    assert np.mean([not each.excludes(0.06) for each in found]) >= 0.93
+    assert coverage(found, 0.06) >= 0.93
 
 
 def test_pooling_does_not_count_shared_deals_twice():
     found = [pooled_win_rate(run) for run in runs((0.5, 0.52, 0.54), (600,) * 3)]
-    assert 0.93 <= np.mean([not each.excludes(0.52) for each in found]) <= 0.97
+    assert 0.93 <= coverage(found, 0.52) <= 0.97
 
 
 def test_identical_play_gives_no_zero_width_interval():

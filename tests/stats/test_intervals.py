@@ -2,17 +2,14 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+import scipy.stats
+from stats.simulation import coverage
 
 from ginsim.stats.estimate import Estimate, average
 from ginsim.stats.intervals import Totals, clopper_pearson, mean, rate, ratio, score_sums, win_rate
 from ginsim.stats.ratings import elo
 
 RUNS = 4000
-
-
-def coverage(estimates, truth):
-    return np.mean([not estimate.excludes(truth) for estimate in estimates])
 
 
 def of_pairs(lost, split, won):
@@ -28,11 +25,11 @@ def test_the_pair_is_the_unit_of_a_margin():
     pairs = [30 - 28, -50 + 52, 10 - 8, -5 + 9]
     margin = mean(4, sum(pairs), sum(pair**2 for pair in pairs), per=2)
     assert margin.value == 1.25
-    assert (margin.high - margin.value) / stats.t.ppf(0.975, 3) == pytest.approx(0.25)
+    assert (margin.high - margin.value) / scipy.stats.t.ppf(0.975, 3) == pytest.approx(0.25)
 
 
 def test_clopper_pearson_matches_scipy():
-    exact = stats.binomtest(3, 40).proportion_ci()
+    exact = scipy.stats.binomtest(3, 40).proportion_ci()
     assert clopper_pearson(3 / 40, 40) == pytest.approx((3 / 40, exact.low, exact.high))
 
 
@@ -42,7 +39,7 @@ def test_clopper_pearson_matches_scipy():
     ids=["20-0", "0-20", "all draws"],
 )
 def test_no_variance_gives_the_exact_interval_on_the_sets(scores, value):
-    exact = stats.binomtest(int(10 * value), 10).proportion_ci()
+    exact = scipy.stats.binomtest(int(10 * value), 10).proportion_ci()
     assert win_rate(*score_sums(scores)) == pytest.approx((value, exact.low, exact.high))
 
 

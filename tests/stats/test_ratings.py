@@ -4,10 +4,12 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from stats.simulation import measured
 
 from ginsim.stats.blocks import BLOCKS, Blocks
 from ginsim.stats.intervals import win_rate
 from ginsim.stats.ratings import ELO_PER_LOGIT, Pairing, linked, rate_players
+from ginsim.stats.sequential import confidence_sequence, should_stop
 
 
 def pairing(first, second, scores):
@@ -18,7 +20,17 @@ def pairing(first, second, scores):
     return Pairing(first, second, blocks, estimate)
 
 
-def round_robin(elos, sets, random):
+def stopped_pairing(first, second, scores):
+    """One of six pairings, played until it is decided."""
+    for look in range(50, len(scores) + 1, 50):
+        table = np.bincount(scores[:look], minlength=5).tolist()
+        if should_stop(table, matchups=6, decided=True, within=None):
+            break
+    whole = pairing(first, second, scores[:look])
+    return whole._replace(win_rate=confidence_sequence(table, 0.05 / 6))
+
+
+def round_robin(elos, sets, random, pairing=pairing):
     """Each bot has its own luck on each deal, the same against every opponent."""
     form = np.array(elos)[:, None, None] / ELO_PER_LOGIT + random.gumbel(size=(len(elos), sets, 2))
     return [
@@ -46,7 +58,20 @@ def test_elo_coverage(elos, sets, runs, most):
         core = [player for player, estimate in enumerate(found) if None not in estimate]
         truths += np.mean([found[player].value - truths[player] for player in core])
         covered += [not each.excludes(truth) for each, truth in zip(found, truths, strict=True)]
-    assert 0.93 <= np.mean(covered) <= most
+    assert 0.93 <= measured("covered", covered) <= most
+
+
+def test_elo_coverage_after_early_stops():
+    random, elos = np.random.default_rng(11), (90, 30, -30, -90)
+    runs = (rate_players(4, round_robin(elos, 600, random, stopped_pairing)) for _ in range(80))
+    pairs = (pair for run in runs for pair in zip(run.elo, elos, strict=True))
+    assert measured("covered", (not each.excludes(truth) for each, truth in pairs)) >= 0.93
+
+
+def test_equal_bots_are_seldom_ranked_apart():
+    random = np.random.default_rng(12)
+    runs = (rate_players(4, round_robin((0,) * 4, 300, random)) for _ in range(200))
+    assert measured("ranked apart", (bool(run.ahead) for run in runs)) <= 0.07
 
 
 def test_bots_that_never_beat_the_rest_blur_no_other_rating():

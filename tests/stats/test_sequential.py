@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from stats.simulation import coverage, measured
 
 from ginsim.stats.estimate import Estimate
 from ginsim.stats.intervals import mean
@@ -10,15 +11,14 @@ from ginsim.stats.sequential import anytime_alpha, confidence_sequence, should_s
 LOOKS = np.unique(np.geomspace(4, 100_000, 60).astype(int))
 
 
-def stops(chances, runs, matchups=1):
-    """The scores at which each simulated run stopped as decided, for those that did."""
+def stops(chances, runs):
+    """The scores at which each simulated run stopped as decided, or None if it never did."""
     random = np.random.default_rng(4)
     steps = random.multinomial(np.diff(LOOKS, prepend=0), chances, (runs, len(LOOKS)))
     for history in steps.cumsum(axis=1).tolist():
-        for scores in history:
-            if should_stop(scores, matchups=matchups, decided=True, within=None):
-                yield scores
-                break
+        yield next(
+            (s for s in history if should_stop(s, matchups=1, decided=True, within=None)), None
+        )
 
 
 def test_check_value():
@@ -32,13 +32,13 @@ def test_check_value():
     ids=["two seats", "three seats"],
 )
 def test_equal_bots_are_seldom_called_unequal(chances):
-    assert len(list(stops(chances, 1000))) <= 50
+    assert measured("declared a winner", map(bool, stops(chances, 1000))) <= 0.05
 
 
 def test_a_real_edge_is_found_and_covered_at_the_stop():
     estimates = [confidence_sequence(scores) for scores in stops([0.17, 0, 0.6, 0, 0.23], 300)]
     assert sum(estimate.above(0.5) for estimate in estimates) >= 297
-    assert sum(estimate.excludes(0.53) for estimate in estimates) <= 15
+    assert coverage(estimates, 0.53) >= 0.95
 
 
 def test_more_matchups_need_more_evidence():
@@ -71,11 +71,11 @@ def test_a_watched_margin_keeps_its_coverage():
     looks = LOOKS[LOOKS < 5000]
     values = np.random.default_rng(5).integers(-200, 201, (400, looks[-1]))
     totals, squares = (np.cumsum(values**power, axis=1)[:, looks - 1] for power in (1, 2))
-    missed = sum(
+    missed = (
         any(
             mean(n, total, square, alpha=anytime_alpha(n)).excludes(0)
             for n, total, square in zip(looks.tolist(), *run, strict=True)
         )
         for run in zip(totals.tolist(), squares.tolist(), strict=True)
     )
-    assert missed <= 20
+    assert measured("missed at some look", missed) <= 0.05

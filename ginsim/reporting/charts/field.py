@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullLocator
 
@@ -11,6 +12,7 @@ from ginsim.reporting import sheets
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.style import NEUTRAL, Series, label, labels, new_figure
 from ginsim.reporting.text import Json, matchup_label
+from ginsim.stats.blocks import Floats
 
 _MOST_WRITTEN = 24
 """The largest cross-table whose cells have room for a number."""
@@ -29,9 +31,27 @@ def ratings(summary: Json, rows: Sequence[Json]) -> Figure:
         columns.insert(0, ("elo", "Elo", 1, 0))
     figure, panels = marks.row_panels([row["name"] for row in rows], [c[1] for c in columns])
     for panel, (key, _, scale, even) in zip(panels, columns, strict=True):
-        marks.dots(panel, marks.from_json((row[key] for row in rows), scale), NEUTRAL)
-        marks.level(panel, even, upright=True)
+        estimates = marks.from_json((row[key] for row in rows), scale)
+        if not (key == "elo" and _set_aside_unbounded(panel, estimates)):
+            marks.level(panel, even, upright=True)
+        marks.dots(panel, estimates, NEUTRAL)
     return figure
+
+
+def _set_aside_unbounded(panel: Axes, elo: Floats) -> bool:
+    """Writes one-sided ratings at the edge and blanks them, since they would squash the rest."""
+    has_low, has_high = ~np.isnan(elo[:, 1:].T)
+    one_sided = np.flatnonzero(has_low != has_high).tolist()
+    if not one_sided or np.count_nonzero(has_low & has_high) < 2:
+        return False
+    for row in one_sided:
+        bound = np.nanmax(elo[row, 1:])
+        words = f"at least {bound:+.0f} →" if has_low[row] else f"← at most {bound:+.0f}"
+        x, side = (0.98, "right") if has_low[row] else (0.02, "left")
+        edge = panel.get_yaxis_transform()
+        panel.text(x, row, words, transform=edge, color=NEUTRAL, size=8, ha=side, va="center")
+    elo[one_sided] = np.nan
+    return True
 
 
 def bar_panels(rows: Sequence[Json], series: Sequence[Series], unit: str, scale: int) -> Figure:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from ginsim.reporting.breakdowns import BONUSES, ROLES
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.field import bar_panels
-from ginsim.reporting.charts.style import INK, NEUTRAL, Series, label
+from ginsim.reporting.charts.style import INK, NEUTRAL, NEUTRAL_FILL, Series, label
 from ginsim.reporting.rows import POINTS_BIN
 
 FEWEST_HANDS = 20
@@ -22,7 +22,7 @@ def lengths(tables: Mapping[str, Any]) -> Figure:
     figure, panels = marks.grid_panels(len(tables), 2.1)
     for panel, (noun, table) in zip(panels, tables.items(), strict=True):
         unit = table.columns[0]
-        _histogram(panel, _bulk(table), unit, 1, NEUTRAL)
+        _histogram(panel, _bulk(table), unit, 1, NEUTRAL_FILL)
         panel.set(title=f"Length of a {noun}", xlabel=unit.title(), ylabel=f"% of {noun}s")
     return figure
 

@@ -109,7 +109,7 @@ def heat(panel: Axes, values: Floats, colour: str | None = None, centre: float =
     known = values[~np.isnan(values)]
     shades: list[Any]
     if colour:
-        least, most = (known.min(), known.max()) if np.ptp(known) else (0, known.max() or 1)
+        least, most = 0.0, known.max() or 1
         shades = ["#f7f7f7", colour]
     else:
         reach = np.abs(known - centre).max() or 1

@@ -17,7 +17,8 @@ WIDTH = 7.2
 INK = "#222222"
 FAINT = "#999999"
 NEUTRAL = "#44546a"
-"""For figures that belong to no outcome."""
+NEUTRAL_FILL = "#94a3b8"
+"""For figures that belong to no outcome; a bar is lighter, so that its interval shows."""
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 _WON = ["#0072b2", "#009e73", "#cc79a7", "#d55e00", "#e69f00", "#56b4e9"]
@@ -53,7 +54,7 @@ class Series(NamedTuple):
 
     key: str
     label: str
-    colour: str = NEUTRAL
+    colour: str = NEUTRAL_FILL
 
 
 def outcome_series(game: Game) -> list[Series]:

@@ -10,10 +10,12 @@ from matplotlib.patches import Rectangle
 
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.field import fair_share
-from ginsim.reporting.charts.style import INK, Series, label, new_figure
+from ginsim.reporting.charts.style import INK, NEUTRAL, Series, label, new_figure
 from ginsim.reporting.text import Json, setting
 from ginsim.stats.blocks import Floats
 
+_WIN_RATE = Series("win_rate", "Win rate (%)", NEUTRAL)
+_FROM_BEST = Series("difference_from_best", "From the best (percentage points)", NEUTRAL)
 _MOST_WRITTEN = (14, 20)
 """The most columns and rows of a heat map whose cells have room for a number."""
 
@@ -48,8 +50,8 @@ def win_curves(grid: Grid) -> Figure:
     keys = grid.keys[:4]
     figure = new_figure(0.5 + 2.2 * len(keys))
     for key, (left, right) in zip(keys, figure.subplots(len(keys), 2, squeeze=False), strict=True):
-        _curve(left, grid, key, Series("win_rate", "Win rate (%)"))
-        _curve(right, grid, key, Series("difference_from_best", "Difference from the best (% pts)"))
+        _curve(left, grid, key, _WIN_RATE)
+        _curve(right, grid, key, _FROM_BEST)
         marks.level(right, 0)
         low, high = left.get_ylim()
         if low < fair_share(grid.summary) < high:
