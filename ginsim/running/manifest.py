@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ginsim.plugins.specs import Value
+from ginsim.plugins.params import Value
 from ginsim.running.experiment import Experiment
 
 FORMAT = 1
@@ -19,7 +19,7 @@ class StrategyRecord(BaseModel):
     entry: str
     """The name of the strategy's own file among `files`."""
     files: dict[str, str]
-    """The SHA-256 of the file, its helpers and its data, by path relative to the file's folder."""
+    """The SHA-256 of the file, its helpers and its data, by path from their common folder."""
     compiled: bool
 
 

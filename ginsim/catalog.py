@@ -1,0 +1,39 @@
+"""The games that ginsim plays, and the rules that a preset or a rules file picks."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ginsim.errors import InputError, unknown
+from ginsim.game import Game
+from ginsim.gin.rules import GIN
+from ginsim.options import Options, plain_keys, plain_name, read_toml
+
+GAMES = {game.name: game for game in (GIN,)}
+PRESETS = {preset: game for game in GAMES.values() for preset in game.presets}
+DEFAULT_PRESET = "standard"
+
+
+def read_rules(rules: str, changes: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """A preset and the changes to it, from the name of a preset or the path of a rules file."""
+    if plain_name(rules) in PRESETS:
+        return plain_name(rules), plain_keys(changes)
+    path = Path(rules).expanduser()
+    if path.suffix.lower() != ".toml" and not path.is_file():
+        raise unknown("preset", rules, PRESETS)
+    options = plain_keys(read_toml(path))
+    preset = plain_name(str(options.pop("preset", DEFAULT_PRESET)))
+    try:
+        if preset not in PRESETS:
+            raise unknown("preset", preset, PRESETS)
+        resolve(preset, options)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return preset, options | plain_keys(changes)
+
+
+def resolve(rules: str, changes: Mapping[str, Any]) -> tuple[Game, Options]:
+    """The game and its full rules."""
+    preset, changes = read_rules(rules, changes)
+    game = PRESETS[preset]
+    return game, game.rules.checked({**game.presets[preset], **changes}, "rule")

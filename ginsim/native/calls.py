@@ -1,0 +1,53 @@
+"""Calls from compiled code to a function that is known only by its address.
+
+This is how one compiled engine plays any strategy. Unlike with C callbacks, an exception in the
+function that was called reaches the Python caller.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+
+def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
+    kinds = [types.unliteral(kind) for kind in arguments]
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        convention = context.call_conv
+        pointer = convention.get_function_type(types.int64, kinds).as_pointer()
+        values = cgutils.unpack_tuple(builder, args[1])
+        function = builder.inttoptr(args[0], pointer)
+        status, answer = convention.call_function(builder, function, types.int64, kinds, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return answer
+
+    return types.int64(types.int64, types.Tuple(kinds)), emit
+
+
+def _call_python(typing_context: Any, identity: Any, argument: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        python = context.get_python_api(builder)
+        gil = python.gil_ensure()
+        boxed = python.long_from_longlong(args[1])
+        result = python.call_function_objargs(builder.inttoptr(args[0], python.pyobj), [boxed])
+        python.decref(boxed)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+            python.gil_release(gil)
+            context.call_conv.return_exc(builder)
+        answer = python.long_as_longlong(result)
+        python.decref(result)
+        python.gil_release(gil)
+        return answer
+
+    return types.int64(types.int64, types.int64), emit
+
+
+call: Callable[[int, tuple[Any, ...]], int] = intrinsic(_call)
+"""Calls the kernel at `Kernel.address`, which must return an int."""
+
+call_python: Callable[[int, int], int] = intrinsic(_call_python)
+"""Calls the live Python object with this `id`, which must return an int of 64 bits."""

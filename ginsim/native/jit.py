@@ -1,0 +1,105 @@
+"""The two decorators that compile ginsim's functions.
+
+Numba's own disk cache sees only a function's own file and trusts whatever it reads back, so
+kernels keep their machine code in `store`.
+"""
+
+import pickle
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+from numba import types
+from numba.core import serialize, sigutils
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
+from numba.extending import register_jitable
+
+from ginsim.native import store
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+OPTIONS = {"no_cfunc_wrapper": True, "forceinline": False}
+"""For everything that ginsim compiles. Left unset, `forceinline` would pass on to callees."""
+
+
+class _Cache(NullCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function.__module__, function.__qualname__
+
+    def _name(self, signature: Any, context: Any) -> str:
+        return store.digest(self._function, str(signature), context.codegen().magic_tuple())
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        data = store.read(self._name(signature, context))
+        if data is None:
+            return None
+        # Stored code needs only the runtime, not the quarter second that the compiler takes to load.
+        rtsys.initialize(context)
+        return CompileResult._rebuild(context, *pickle.loads(data))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:
+            name = self._name(signature, result.target_context)
+            store.write(name, serialize.dumps(result._reduce()))
+
+
+class Kernel(CPUDispatcher):  # type: ignore[misc]
+    """A compiled function with one version for all kinds of integer, kept between runs."""
+
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        super().__init__(function, targetoptions={"nopython": True, **OPTIONS, **options})
+        self._cache = _Cache(function)
+
+    def compile(self, signature: Any) -> Any:
+        """Compiles or loads the version for these argument types."""
+        arguments, _ = sigutils.normalize_signature(signature)
+        for name, kind in zip(self.py_func.__code__.co_varnames, arguments, strict=False):
+            if self.py_func.__annotations__.get(name) is int and not _is_whole(kind):
+                raise TypeError(f"{self.__name__}() needs an int as {name}, not {kind}")
+        return super().compile(tuple(types.int64 if _is_whole(a) else a for a in arguments))
+
+    def compiled(self, *arguments: Any) -> Any:
+        """Numba's record of the version for these argument types."""
+        self.compile(arguments)
+        return self.overloads[arguments]
+
+    def address(self, *arguments: Any) -> int:
+        """Where the machine code for these argument types starts, for `calls.call`."""
+        result = self.compiled(*arguments)
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _is_whole(kind: Any) -> bool:
+    if isinstance(kind, types.Optional):
+        kind = kind.type
+    return isinstance(kind, types.Integer | types.IntEnumMember)
+
+
+def kernel(function: F) -> F:
+    """Runs as machine code, whether Python or compiled code calls it."""
+    return cast(F, Kernel(function))
+
+
+def long_kernel(function: F) -> F:
+    """A kernel that lets other threads run while it does."""
+    return cast(F, Kernel(function, nogil=True))
+
+
+def jitable(function: F) -> F:
+    """Stays plain Python for Python callers, and is compiled into compiled callers."""
+    return cast(F, register_jitable(**OPTIONS)(function))
+
+
+def inlined(function: F) -> F:
+    """Like `jitable`, but pasted into each compiled caller, whatever its argument types."""
+    return cast(F, register_jitable(**OPTIONS | {"forceinline": True})(function))
+
+
+def renamed(function: Callable[..., Any], suffix: str) -> Callable[..., Any]:
+    """A copy whose machine code has a name of its own. The linker takes equal names for one."""
+    copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    copy.__qualname__ = f"{function.__qualname__}_{suffix}"
+    return copy

@@ -1,0 +1,72 @@
+"""The folder of compiled code, whose entries are either whole and current or absent."""
+
+import contextlib
+import functools
+import hashlib
+import os
+import platform
+import shutil
+import sys
+import time
+import uuid
+from pathlib import Path
+
+import llvmlite
+import numba
+import numpy as np
+import platformdirs
+
+_PACKAGE = Path(__file__).parent.parent
+_NEVER_COMPILED = {"cli", "reporting", "running", "stats"}
+_UNUSED_SECONDS = 30 * 24 * 3600
+
+
+def digest(*parts: object) -> str:
+    """A short name that differs whenever the `repr` of a part does."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+@functools.cache
+def folder() -> Path:
+    """This installation's folder: an edit to ginsim or an upgrade of a compiler gives a new one."""
+    sources = [
+        path.read_bytes()
+        for path in sorted(_PACKAGE.rglob("*.py"))
+        if path.relative_to(_PACKAGE).parts[0] not in _NEVER_COMPILED
+    ]
+    versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
+    root = os.environ.get("GINSIM_CACHE") or platformdirs.user_cache_dir("ginsim")
+    path = Path(root, "compiled", digest(sources, versions, platform.machine()))
+    with contextlib.suppress(OSError):
+        if not path.exists():
+            path.mkdir(parents=True)
+            _remove_unused(path.parent)
+        os.utime(path)
+    return path
+
+
+def read(name: str) -> bytes | None:
+    """The entry, or None if it is missing or damaged."""
+    try:
+        stored = (folder() / name).read_bytes()
+    except OSError:
+        return None
+    checksum, data = stored[:32], stored[32:]
+    return data if hashlib.sha256(data).digest() == checksum else None
+
+
+def write(name: str, data: bytes) -> None:
+    """Saves an entry in one step, so racing processes need no lock. A read-only cache saves none."""
+    draft = folder() / f".{uuid.uuid4().hex}"
+    with contextlib.suppress(OSError):
+        try:
+            draft.write_bytes(hashlib.sha256(data).digest() + data)
+            draft.replace(folder() / name)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _remove_unused(root: Path) -> None:
+    for other in root.iterdir():
+        if time.time() - other.stat().st_mtime > _UNUSED_SECONDS:
+            shutil.rmtree(other, ignore_errors=True)

@@ -1,0 +1,60 @@
+"""Finds the line of a user's file that an error came from."""
+
+import linecache
+import re
+import sysconfig
+import traceback
+from collections.abc import Collection
+from pathlib import Path
+
+from ginsim.errors import IllegalMoveError
+
+_GINSIM = str(Path(__file__).parent.parent)
+_LIBRARIES = ("<frozen", _GINSIM, *(sysconfig.get_path(key) for key in ("stdlib", "purelib")))
+
+
+def is_users(filename: str) -> bool:
+    """Whether a file belongs to a strategy, and not to ginsim or a library."""
+    in_bots = filename.startswith(str(Path(_GINSIM, "strategies")))
+    return in_bots or not filename.startswith(tuple(str(Path(lib, "_"))[:-1] for lib in _LIBRARIES))
+
+
+def show_line(filename: str, line: int) -> str:
+    """A place in a file, with the code that stands there."""
+    linecache.checkcache(filename)
+    code = linecache.getline(filename, line).strip()
+    return f"{filename}, line {line}" + (f": {code}" if code else "")
+
+
+def where(error: BaseException) -> str | None:
+    """The innermost line of a user's file that the error passed through."""
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        return show_line(error.filename, error.lineno)
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.lineno and not frame.filename.startswith("<frozen") and is_users(frame.filename):
+            return show_line(frame.filename, frame.lineno)
+    return None
+
+
+def where_in_text(text: str, files: Collection[str]) -> str | None:
+    """The first line of one of `files` that a compiler's message or a stack dump names."""
+    by_name = {Path(file).name: file for file in files}
+    names = "|".join(map(re.escape, by_name))
+    found = re.search(rf"""(?<![\w.-])({names})(?:", line | \(|:)(\d+)""", text) if files else None
+    return show_line(by_name[found[1]], int(found[2])) if found else None
+
+
+def cause(error: BaseException) -> str:
+    """What a strategy did, as words to follow the name of its function."""
+    if isinstance(error, IllegalMoveError):
+        return str(error)
+    if isinstance(error, SystemExit):
+        return f"called exit({error.code!r})"
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    return f"raised {type(error).__name__}" + (f": {message}" if message else "")
+
+
+def describe_error(error: BaseException) -> str:
+    """The cause and the place of an error in a user's file."""
+    place = where(error)
+    return f"it {cause(error)}" + (f"\n  at {place}" if place else "")

@@ -1,0 +1,84 @@
+"""Compiles a strategy's functions, unchanged and with bounds checks, behind one generated adapter."""
+
+import sys
+import warnings
+from functools import cache
+from types import ModuleType
+from typing import Any
+from weakref import WeakSet
+
+from numba import types
+from numba.extending import register_jitable
+
+from ginsim.native import store
+from ginsim.native.jit import Kernel
+from ginsim.native.records import numba_type
+from ginsim.plugins.blame import where_in_text
+from ginsim.plugins.strategy import Strategy
+
+_PARAM_READERS = {
+    int: "seat.policy.ints[{}]",
+    bool: "seat.policy.ints[{}] != 0",
+    float: "seat.policy.floats[{}]",
+}
+_registered: WeakSet[Any] = WeakSet()
+
+
+def why_not_compiled(strategy: Strategy) -> str | None:
+    """Compiles the strategy if it can, and otherwise says what prevents it."""
+    if strategy.reach.random_at:
+        return (
+            "it uses a random generator, whose numbers would differ once compiled "
+            f"(view.random() and view.random_below() do compile)\n  at {strategy.reach.random_at}"
+        )
+    try:
+        address(strategy)
+    except Exception as error:
+        files = {function.__code__.co_filename for function in strategy.reach.functions}
+        if place := where_in_text(str(error), files):
+            return f"Numba can't compile this line\n  at {place}"
+        return "Numba can't compile what its functions return, or how they are defined"
+    return None
+
+
+def address(strategy: Strategy) -> int:
+    """Where the strategy's machine code starts."""
+    with warnings.catch_warnings(action="ignore"):
+        return adapter(strategy).address(*adapter_arguments(strategy))
+
+
+def adapter_arguments(strategy: Strategy) -> tuple[Any, ...]:
+    """The types that the engine passes: the public record, the seat and the question."""
+    return *map(numba_type, strategy.engine.view_type.__annotations__.values()), types.int64
+
+
+@cache
+def adapter(strategy: Strategy) -> Kernel:
+    """The function that the engine calls, which puts each question to the strategy."""
+    key = strategy.reach.key
+    for function in strategy.reach.functions:
+        if function not in _registered:
+            _registered.add(function)
+            # The linker takes equal names for equal code, and this code has its globals frozen in.
+            function.__qualname__ += f"_{key}"
+            register_jitable(boundscheck=True, no_cfunc_wrapper=True)(function)
+
+    module = ModuleType(f"ginsim_adapter_{strategy.engine.game.name}_{key}")
+    scope = vars(module)
+    scope |= {"View": strategy.engine.view_type, "Params": strategy.params_type}
+    values = (_PARAM_READERS[p.kind].format(i) for i, p in enumerate(strategy.params.values()))
+    lines = [
+        "def decide(public, seat, question):",
+        "    view = View(public, seat)",
+        f"    params = Params({', '.join(values)})",
+    ]
+    for code, function in strategy.functions.items():
+        scope |= {f"answer_{code}": function, f"read_{code}": strategy.engine.questions[code].read}
+        arguments = "view, params" if strategy.takes_params(code) else "view"
+        lines.append(f"    if question == {code}: return read_{code}(seat, answer_{code}({arguments}))")
+    source = "\n".join([*lines, "    return 0"])
+    exec(source, scope)
+    scope["decide"].__qualname__ += f"_{store.digest(source)}"
+    # Stored machine code finds its module by name.
+    sys.modules[module.__name__] = module
+    return Kernel(scope["decide"])

@@ -1,0 +1,51 @@
+"""Checks values against the parameters that a strategy declares."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+
+from ginsim.errors import InputError, unknown
+
+Value = bool | int | float
+
+_EXPECTED = {bool: "true or false", int: "a whole number of up to 18 digits", float: "a number"}
+
+
+class Param(NamedTuple):
+    """A field of a strategy's `Params`."""
+
+    kind: type
+    default: Value | None
+
+
+def bind(name: str, declared: Mapping[str, Param], given: Mapping[str, object]) -> dict[str, Value]:
+    """A value of the right type for every parameter of the strategy `name`."""
+    for key in given:
+        if not declared:
+            raise InputError(f"{name} has no parameters, so it can't take {key}.")
+        if key not in declared:
+            raise unknown(f"parameter of {name}", key, declared)
+    values = {}
+    for key, (kind, default) in declared.items():
+        if key not in given and default is None:
+            raise InputError(f"{name} needs a value for {key}, as in {name}:{key}=1.")
+        values[key] = _converted(name, key, kind, given.get(key, default))
+    return values
+
+
+def _converted(name: str, key: str, kind: type, value: object) -> Value:
+    try:
+        converted: Value = TypeAdapter(kind).validate_python(value)
+    except ValidationError:
+        pass
+    else:
+        if abs(converted) < 10**18 if kind is int else math.isfinite(converted):
+            return converted
+    raise InputError(f"{key} of {name} can't be {value!r}: it should be {_EXPECTED[kind]}.")
+
+
+def spell(value: object) -> str:
+    """A value as it is typed on the command line."""
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,107 @@
+"""A loaded strategy in either of its two forms, checked against what its game will ask of it."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from types import ModuleType
+from typing import Any, NamedTuple, get_type_hints
+
+from ginsim.catalog import GAMES
+from ginsim.engine import Engine
+from ginsim.errors import InputError
+from ginsim.plugins.params import Param, Value
+from ginsim.plugins.reach import Reach
+from ginsim.seating import MAX_PARAMS
+
+
+class NoParams(NamedTuple):
+    """What the functions of a file without `Params` are given."""
+
+
+class Strategy:
+    """A module's functions, or its class `Strategy`, by the question that each answers."""
+
+    def __init__(self, name: str, module: ModuleType, engine: type[Engine]) -> None:
+        self.name, self.module, self.engine = name, module, engine
+        self.cls: type | None = getattr(module, "Strategy", None)
+        self.params_type: Any = getattr(module, "Params", getattr(self.cls, "Params", NoParams))
+        self.params = self._declared_params()
+        self.functions: dict[int, Callable[..., Any]] = {
+            int(code): function
+            for code, question in engine.questions.items()
+            if callable(function := getattr(self.cls or module, question.name, None))
+        }
+        self._check_functions()
+
+    @cached_property
+    def reach(self) -> Reach:
+        """All the code and values that the strategy's decisions depend on."""
+        return Reach([self.params_type, self.cls, *self.functions.values()])
+
+    def takes_params(self, code: int) -> bool:
+        """Whether a function of the file form is written as `(view, params)`."""
+        return _accepts(self.functions[code], 2)
+
+    def instance(self, values: Mapping[str, Value]) -> Any:
+        """A fresh object of the class form."""
+        assert self.cls
+        if self.params_type is NoParams:
+            return self.cls()
+        if self._constructed_with_params:
+            return self.cls(self.params_type(**values))
+        made = self.cls()
+        made.params = self.params_type(**values)
+        return made
+
+    @cached_property
+    def _constructed_with_params(self) -> bool:
+        return _accepts(self.cls, 1)
+
+    def _declared_params(self) -> dict[str, Param]:
+        declared = self.params_type
+        if not hasattr(declared, "_field_defaults"):
+            raise InputError(f"Params in {self.name} must be a typing.NamedTuple.")
+        if len(declared._fields) > MAX_PARAMS:
+            raise InputError(f"{self.name} has more than the limit of {MAX_PARAMS} parameters.")
+        kinds, params = get_type_hints(declared), {}
+        for key in declared._fields:
+            default = declared._field_defaults.get(key)
+            kind = kinds.get(key, type(default))
+            if kind not in (bool, int, float):
+                raise InputError(f"The parameter {key} of {self.name} must be int, float or bool.")
+            params[key] = Param(kind, default)
+        return params
+
+    def _check_functions(self) -> None:
+        if missing := self._missing(self.engine):
+            title = self.engine.game.title
+            for other in GAMES.values():
+                if not self._missing(other.engine):
+                    raise InputError(
+                        f"{self.name} plays {other.title}, not {title}. Pick the game with --rules."
+                    )
+            holder = "class Strategy of " if self.cls else ""
+            raise InputError(
+                f"The {holder}strategy {self.name} has no {' or '.join(missing)}, which {title} "
+                "needs. `ginsim new NAME` writes a working example."
+            )
+        for code, function in self.functions.items():
+            if not (_accepts(function, 2) or _accepts(function, 1)):
+                form = "self, view" if self.cls else "view, params"
+                name = self.engine.questions[code].name
+                raise InputError(f"{name} in {self.name} must be written as {name}({form}).")
+
+    def _missing(self, engine: type[Engine]) -> list[str]:
+        return [
+            f"{question.name}()"
+            for question in engine.questions.values()
+            if question.required and not hasattr(self.cls or self.module, question.name)
+        ]
+
+
+def _accepts(function: Any, arguments: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(arguments))
+    except TypeError:
+        return False
+    return True

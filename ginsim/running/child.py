@@ -1,0 +1,131 @@
+"""Starts one worker process, gives it tasks, and watches it for a hang or a crash.
+
+A process pool can only time a whole task, and imports the user's main script in each worker. Here
+the limit is per decision, read from the table that the worker keeps in shared memory.
+"""
+
+import contextlib
+import mmap
+import os
+import pickle
+import signal
+import struct
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from ginsim.plugins.sources import Source
+from ginsim.running.messages import BOARD_BYTES, COMPILING, HEADER_BYTES, LOADING, Wreck
+
+_START = (
+    "import sys; sys.path += [p for p in sys.argv[3:] if p not in sys.path]; "
+    "from ginsim.running.worker import main; main(*sys.argv[1:3])"
+)
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_LOOK_SECONDS = 0.1
+_LOADING_FACTOR = 10
+"""How many decisions' time a strategy may take to import."""
+
+
+class DiedError(Exception):
+    """The worker is gone. `guilty` says whether a strategy's code was running."""
+
+    def __init__(self, wreck: Wreck, guilty: bool, from_outside: bool) -> None:
+        super().__init__(wreck.cause)
+        self.wreck, self.guilty, self.from_outside = wreck, guilty, from_outside
+
+
+class Child:
+    """A worker process, used by one thread at a time."""
+
+    def __init__(self, timeout: float, on_compiling: Callable[[], None]) -> None:
+        self._timeout, self._on_compiling = timeout, on_compiling
+        self._folder = tempfile.TemporaryDirectory(prefix="ginsim-", ignore_cleanup_errors=True)
+        board, self._stack = Path(self._folder.name, "board"), Path(self._folder.name, "stack")
+        with board.open("w+b") as file:
+            file.write(bytes(BOARD_BYTES))
+            file.flush()
+            self._board = mmap.mmap(file.fileno(), 0)
+        self._stack.touch()
+        self._set_idle()
+        self._sent: set[str] = set()
+        self._hung: str | None = None
+        self._closed = threading.Event()
+        paths = [str(Path(path).absolute()) for path in sys.path]
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, board, self._stack, *paths],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=_ONE_THREAD | os.environ | {"PYTHONHASHSEED": "0"},
+            start_new_session=True,
+        )
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def run(self, task: str, sources: Iterable[Source], args: Any, wreck: Wreck | None) -> Any:
+        """The task's result. Its exception is raised here, and DiedError if the worker dies."""
+        assert self._process.stdin and self._process.stdout
+        new = [source for source in sources if source.digest not in self._sent]
+        self._sent.update(source.digest for source in new)
+        try:
+            # Pickled twice, so that the thread which listens there has nothing to import.
+            pickle.dump(pickle.dumps((task, new, args, wreck)), self._process.stdin)
+            self._process.stdin.flush()
+            reply = pickle.load(self._process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise self._autopsy() from None
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def kill(self) -> None:
+        """Ends the process at once. Any thread may call this."""
+        self._closed.set()
+        self._process.kill()
+
+    def close(self) -> None:
+        """Ends the process and frees what it used."""
+        self.kill()
+        with contextlib.suppress(OSError), self._process:
+            pass
+        self._board.close()
+        self._folder.cleanup()
+
+    def _set_idle(self) -> None:
+        struct.pack_into("qq", self._board, HEADER_BYTES, 0, -1)
+
+    def _state(self) -> tuple[int, int, bool]:
+        """What the worker is doing, how many decisions it has asked for, and if one is open."""
+        decisions, asked = struct.unpack_from("qq", self._board, HEADER_BYTES)
+        return self._board[0], decisions, asked >= 0
+
+    def _watch(self) -> None:
+        # Counting looks, not reading a clock, keeps a machine's sleep from seeming a hang.
+        last, waited = None, 0.0
+        with contextlib.suppress(ValueError):  # The board was closed.
+            while not self._closed.wait(_LOOK_SECONDS):
+                doing, _, deciding = state = self._state()
+                last, waited = state, waited + _LOOK_SECONDS if state == last else 0.0
+                limit = max(self._timeout * _LOADING_FACTOR, 20) if doing == LOADING else self._timeout
+                if doing == COMPILING:
+                    self._on_compiling()
+                elif waited >= limit and (deciding or doing == LOADING):
+                    self._hung = f"took more than {limit:g} s (see --timeout)"
+                    self._process.terminate()  # The worker writes its stack as it goes.
+                    self._closed.wait(1)
+                    self._process.kill()
+                    return
+
+    def _autopsy(self) -> DiedError:
+        code = self._process.wait()
+        doing, _, deciding = self._state()
+        ending = f"ended the process with exit status {code}"
+        if code < 0:
+            ending = f"crashed the process ({signal.strsignal(-code)})"
+        stack = self._stack.read_text(errors="replace") if self._stack.exists() else ""
+        wreck = Wreck(self._hung or ending, doing == LOADING, self._board[HEADER_BYTES:], stack)
+        killed = -code in (signal.SIGTERM, getattr(signal, "SIGKILL", None))
+        return DiedError(wreck, deciding or wreck.loading, killed and not self._hung)

@@ -1,0 +1,163 @@
+"""Reads a results folder. Nothing in it is ever run as code."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ValidationError
+
+from ginsim.catalog import GAMES
+from ginsim.errors import InputError
+from ginsim.game import Game
+from ginsim.running.manifest import FORMAT, Manifest
+from ginsim.running.messages import Fault
+from ginsim.running.tally import Tally
+
+MANIFEST, LEDGER = "run.json", "ledger.jsonl"
+
+
+class Stored(BaseModel):
+    """What a whole shard looks like."""
+
+    size: int
+    crc32: int
+
+
+class Stretch(BaseModel):
+    """Consecutive deal sets of a matchup, and their shard in each folder of rows."""
+
+    matchup: int
+    start: int
+    stop: int
+    shards: dict[str, Stored]
+
+    def shard_path(self, folder: Path, table: str) -> Path:
+        """Where its rows are. Sorted by name, shards are in the order of their rows."""
+        return folder / table / f"{self.matchup:05}-{self.start:012}.parquet"
+
+
+class Entry(Stretch):
+    """A line of the ledger. A stretch counts as played once its line is written."""
+
+    tally: Tally
+    stopped: bool = False
+    fault: Fault | None = None
+    seconds: float
+    cpu_seconds: float
+
+
+class _Format(BaseModel):
+    format: int
+
+
+@dataclass
+class Progress:
+    """How far a matchup has come. Its deal sets are always an unbroken run from the first."""
+
+    tally: Tally = field(default_factory=Tally)
+    fault: Fault | None = None
+    stopped: bool = False
+    stretches: list[Stretch] = field(default_factory=list)
+
+
+class Run:
+    """A run's manifest and sums, finished or not."""
+
+    def __init__(self, manifest: Manifest, path: Path = Path()) -> None:
+        self.manifest, self.path = manifest, path
+        self.matchups = [Progress() for _ in manifest.matchups]
+        self.seconds = self.cpu_seconds = 0.0
+
+    @classmethod
+    def open(cls, path: Path | str, *, skip_damage: bool = False) -> Self:
+        """The run in a folder. With `skip_damage`, what a damaged ledger lost counts as unplayed."""
+        run = cls(_read_manifest(Path(path).expanduser()), Path(path).expanduser())
+        try:
+            with (run.path / LEDGER).open("rb") as ledger:
+                for number, line in enumerate(ledger, 1):
+                    # A last line without its end was being written when the run stopped.
+                    if line.endswith(b"\n") and not run.add_line(line) and not skip_damage:
+                        raise run._damaged(f"line {number} of {LEDGER} is unreadable or out of place")
+        except FileNotFoundError:
+            if not skip_damage:
+                raise run._damaged(f"{LEDGER} is missing") from None
+        return run
+
+    @property
+    def game(self) -> Game:
+        """The game that was played."""
+        return GAMES[self.manifest.game]
+
+    @property
+    def finished(self) -> bool:
+        """Whether every matchup has come to its end."""
+        return not any(self.unplayed(matchup) for matchup in range(len(self.matchups)))
+
+    def unplayed(self, matchup: int) -> range:
+        """The deal sets that a matchup has yet to play."""
+        progress = self.matchups[matchup]
+        over = progress.fault or progress.stopped
+        return range(progress.tally.deal_sets, 0 if over else self.manifest.deal_sets(matchup))
+
+    def add(self, entry: Entry) -> None:
+        """Counts the next stretch of a matchup."""
+        progress = self.matchups[entry.matchup]
+        progress.tally.add(entry.tally)
+        progress.fault, progress.stopped = entry.fault, entry.stopped
+        progress.stretches.append(Stretch(**{key: getattr(entry, key) for key in Stretch.model_fields}))
+        self.seconds += entry.seconds
+        self.cpu_seconds += entry.cpu_seconds
+
+    def add_line(self, line: bytes) -> Entry | None:
+        """Counts a line of the ledger, if it is sound and follows on from those before."""
+        try:
+            entry = Entry.model_validate_json(line)
+        except ValidationError:
+            return None
+        if (
+            entry.matchup not in range(len(self.matchups))
+            or entry.start != self.matchups[entry.matchup].tally.deal_sets
+            or entry.stop - entry.start != entry.tally.deal_sets
+            or not entry.shards.keys() <= set(self.manifest.experiment.tables)
+        ):
+            return None
+        self.add(entry)
+        return entry
+
+    def shards(self, table: str, matchup: int | None = None) -> list[Path]:
+        """The Parquet files of `hands` or `games`, in order."""
+        paths = []
+        for progress in self.matchups if matchup is None else [self.matchups[matchup]]:
+            for stretch in progress.stretches:
+                if table in stretch.shards:
+                    path = stretch.shard_path(self.path, table)
+                    if not path.is_file() or path.stat().st_size != stretch.shards[table].size:
+                        raise self._damaged(f"{table}/{path.name} is missing or cut short")
+                    paths.append(path)
+        return paths
+
+    def _damaged(self, problem: str) -> InputError:
+        return InputError(
+            f"{self.path} is damaged: {problem}. `ginsim resume {self.path}` plays that part again."
+        )
+
+
+def _read_manifest(path: Path) -> Manifest:
+    try:
+        text = (path / MANIFEST).read_bytes()
+        if (found := _Format.model_validate_json(text).format) > FORMAT:
+            raise InputError(
+                f"{path} has format {found}, and this ginsim reads up to format {FORMAT}. "
+                "Upgrade ginsim to open it."
+            )
+        manifest = Manifest.model_validate_json(text)
+    except OSError as error:
+        reason = f"it has no {MANIFEST}" if path.is_dir() else str(error.strerror).lower()
+        raise InputError(f"{path} is not a results folder: {reason}.") from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"])) or "its text"
+        raise InputError(f"{path / MANIFEST} is damaged at {place}: {problem['msg']}.") from None
+    if manifest.game not in GAMES:
+        raise InputError(f"{path} is of the game {manifest.game!r}. Upgrade ginsim to open it.")
+    return manifest

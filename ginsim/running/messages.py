@@ -1,0 +1,105 @@
+"""What passes between the parent and a worker process."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, computed_field
+
+from ginsim.plugins.params import Param, Value
+from ginsim.plugins.sources import Source
+from ginsim.running.tally import Tally
+
+BOARD_BYTES = 8 << 20
+"""The memory that a worker shares with its parent: a header, and then the table."""
+HEADER_BYTES = 64
+BUSY, LOADING, COMPILING = range(3)
+"""What the header's first byte says that the worker is doing."""
+
+
+class Request(NamedTuple):
+    """A strategy to load and, if possible, compile, for these parameters and rules."""
+
+    name: str
+    origin: Path | Source
+    params: Mapping[str, object]
+    game: str
+    rules: Mapping[str, Any]
+
+
+class Prepared(NamedTuple):
+    """A strategy that is ready to play."""
+
+    source: Source
+    params: Mapping[str, Param]
+    compiled: bool
+    notice: str | None
+
+
+class Entrant(NamedTuple):
+    """A player at a table. `source` is the digest of a Source that the worker was sent."""
+
+    name: str
+    source: str
+    params: Mapping[str, Value]
+    compiled: bool
+
+
+class Setup(NamedTuple):
+    """A matchup as a worker needs it."""
+
+    matchup: int
+    game: str
+    rules: Mapping[str, Any]
+    seed: int
+    single_hand: bool
+    entrants: tuple[Entrant, ...]
+
+
+class Chunk(NamedTuple):
+    """Deal sets to play. With `seconds`, play stops at about that time, however far it got."""
+
+    setup: Setup
+    deal_sets: range
+    tables: tuple[str, ...]
+    seconds: float | None = None
+
+
+class Fault(BaseModel):
+    """A strategy's exception, illegal move, hang or crash. `player` is its position."""
+
+    player: int
+    name: str
+    cause: str
+    where: str
+    deal_set: int
+    game: int
+    hand: int
+    position: str
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def message(self) -> str:
+        """The fault in full."""
+        place = f"  at {self.where}\n  in game {self.game}, hand {self.hand}"
+        return f"{self.name}: {self.cause}\n{place}, {self.position}"
+
+
+class Played(NamedTuple):
+    """The deal sets of a chunk that were played, which stop short of any fault."""
+
+    deal_sets: range
+    tally: Tally
+    shards: Mapping[str, bytes]
+    cpu_seconds: float
+    seconds: float
+    fault: Fault | None
+
+
+class Wreck(NamedTuple):
+    """What is left of a worker that a strategy hung or crashed. Its task is run again with this."""
+
+    cause: str
+    loading: bool
+    table: bytes
+    stack: str

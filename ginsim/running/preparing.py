@@ -1,0 +1,25 @@
+"""The worker's task that loads a strategy and settles whether it runs compiled."""
+
+from ginsim.catalog import GAMES
+from ginsim.errors import InputError
+from ginsim.plugins.params import bind
+from ginsim.plugins.verdicts import why_plain
+from ginsim.running.messages import Prepared, Request, Wreck
+from ginsim.running.workshop import Workshop
+
+
+def prepare(workshop: Workshop, request: Request, plain: bool, wreck: Wreck | None) -> Prepared:
+    """With `plain`, nothing is compiled."""
+    if wreck and wreck.loading:
+        raise InputError(f"{request.name} can't be loaded: it {wreck.cause}.")
+    strategy, source = workshop.load(request.name, request.origin, request.game)
+    params = bind(request.name, strategy.params, request.params)
+    if plain or strategy.cls:
+        return Prepared(source, strategy.params, False, None)
+    if wreck:
+        reason: str | None = f"it {wreck.cause} while it was being compared with its compiled form"
+    else:
+        rules = GAMES[request.game].rules.checked(request.rules, "rule")
+        reason = why_plain(strategy, params, rules, workshop.memory)
+    notice = reason and f"{request.name} runs as plain Python, some 20 to 100 times slower: {reason}"
+    return Prepared(source, strategy.params, not reason, notice)

@@ -1,0 +1,110 @@
+"""What a process that plays keeps between tasks: its strategies, and the memory for its table."""
+
+import contextlib
+import ctypes
+import pkgutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from numba.core import event
+
+from ginsim.catalog import GAMES
+from ginsim.engine import Engine
+from ginsim.plugins import loading
+from ginsim.plugins.seats import seat
+from ginsim.plugins.sources import Source
+from ginsim.plugins.strategy import Strategy
+from ginsim.running.messages import (
+    BOARD_BYTES,
+    COMPILING,
+    HEADER_BYTES,
+    LOADING,
+    Setup,
+    Wreck,
+)
+from ginsim.seating import NOBODY, Watch
+
+
+class Workshop(event.Listener):  # type: ignore[misc]
+    """Runs tasks. Each is a function that takes the workshop first, and a `wreck` by keyword."""
+
+    def __init__(self, board: Any = None) -> None:
+        self._board = memoryview(board or bytearray(BOARD_BYTES))
+        self.memory = self._board[HEADER_BYTES:]
+        self._watch = Watch.from_buffer(self.memory)
+        self._states: list[int] = []
+        self._sources: dict[str, Source] = {}
+        self._strategies: dict[str, Strategy] = {}
+
+    def run(self, task: str, sources: Iterable[Source], args: Any, wreck: Wreck | None) -> Any:
+        """Runs the function that `task` names, such as `module:function`."""
+        self._sources |= {source.digest: source for source in sources}
+        self._watch.asked = NOBODY
+        function = pkgutil.resolve_name(task)
+        with event.install_listener("numba:compile", self):
+            try:
+                return function(self, *args, wreck=wreck)
+            finally:
+                self._watch.asked = NOBODY
+
+    def load(self, name: str, origin: Path | Source, game: str) -> tuple[Strategy, Source]:
+        """Imports a strategy afresh, from a file as it is now or from its Source."""
+        engine = GAMES[game].engine
+        with self._loading():
+            if isinstance(origin, Path):
+                module, source = loading.read(origin)
+            else:
+                module, source = loading.restore(origin), origin
+        self._strategies[source.digest] = Strategy(name, module, engine)
+        return self._strategies[source.digest], source
+
+    def strategy(self, setup: Setup, position: int) -> Strategy:
+        """The strategy of a player, imported once."""
+        name, digest, *_ = setup.entrants[position]
+        return self._strategies.get(digest) or self.load(name, self._sources[digest], setup.game)[0]
+
+    def source(self, setup: Setup, position: int) -> Source:
+        """The files of a player."""
+        return self._sources[setup.entrants[position].source]
+
+    def table(self, setup: Setup, plain: int | None = None) -> Engine:
+        """The matchup, seated. The player at `plain` runs as plain Python in any case."""
+        engine = self.empty_table(setup)
+        for position, entrant in enumerate(setup.entrants):
+            compiled = entrant.compiled and position != plain
+            seat(engine, position, self.strategy(setup, position), entrant.params, compiled)
+        return engine
+
+    def empty_table(self, setup: Setup, wreck: Wreck | None = None) -> Engine:
+        """A table without strategies; with a wreck, as it stood when that worker died."""
+        game = GAMES[setup.game]
+        rules = game.rules.checked(setup.rules, "rule")
+        memory = None if wreck else self.memory
+        engine = game.engine(rules, len(setup.entrants), setup.seed, setup.single_hand, memory)
+        if wreck:
+            ctypes.memmove(ctypes.addressof(engine.table), wreck.table, ctypes.sizeof(engine.table))
+        return engine
+
+    @contextlib.contextmanager
+    def _loading(self) -> Iterator[None]:
+        self._enter(LOADING)
+        try:
+            yield
+        finally:
+            self._leave()
+
+    def on_start(self, compilation: Any) -> None:
+        """Tells the parent that this wait is the compiler's, not the strategy's."""
+        self._enter(COMPILING)
+
+    def on_end(self, compilation: Any) -> None:
+        """Ends what `on_start` began."""
+        self._leave()
+
+    def _enter(self, state: int) -> None:
+        self._states.append(self._board[0])
+        self._board[0] = state
+
+    def _leave(self) -> None:
+        self._board[0] = self._states.pop()

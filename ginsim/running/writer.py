@@ -1,0 +1,159 @@
+"""Writes a results folder so that, whenever the writer dies, what it holds is a valid run."""
+
+import contextlib
+import itertools
+import os
+import shutil
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+
+import tomli_w
+from filelock import FileLock, Timeout
+
+from ginsim.errors import InputError
+from ginsim.plugins.sources import Source
+from ginsim.running.experiment import Experiment
+from ginsim.running.folder import LEDGER, MANIFEST, Entry, Run, Stored
+from ginsim.running.manifest import Manifest
+
+_LOCK = ".lock"
+# The low ends of what runs take, so that no run which would fit is refused.
+_BYTES_A_ROW = {"hands": 5, "games": 4}
+_HANDS_A_GAME = 5
+
+
+def check_free(out: Path) -> None:
+    """Refuses a folder that a new run can't have to itself."""
+    if (out / MANIFEST).exists():
+        raise InputError(
+            f"{out} already holds a run. Choose another --out, or continue that run with "
+            f"`ginsim resume {out}`."
+        )
+    if out.exists() and (not out.is_dir() or any(p.name[0] != "." for p in out.iterdir())):
+        raise InputError(f"{out} is not an empty folder. Choose another --out.")
+
+
+def check_space(run: Run, folder: Path) -> None:
+    """Refuses a run whose rows can't fit. One that may stop early gets the benefit of the doubt."""
+    experiment, needed = run.manifest.experiment, 0
+    for number, matchup in enumerate(run.manifest.matchups):
+        games = len(run.unplayed(number)) * len(matchup.players)
+        hands = 1 if experiment.hands else min(_HANDS_A_GAME, matchup.rules["max_hands"])
+        rows = {"games": games, "hands": games * hands}
+        needed += sum(rows[table] * _BYTES_A_ROW[table] for table in experiment.tables)
+    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+    free = shutil.disk_usage(existing).free
+    if needed > free and not experiment.stops_early:
+        raise InputError(
+            f"This run's rows need at least {needed / 1e9:,.1f} GB, and the disk has "
+            f"{free / 1e9:,.1f} GB free. Keep less with --record, or choose another --out."
+        )
+
+
+def new_folder(kind: str) -> Path:
+    """Makes a folder in results/ with a name of its own."""
+    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{kind}"
+    for number in itertools.count(1):
+        path = Path("results", stem if number == 1 else f"{stem}-{number}")
+        with contextlib.suppress(FileExistsError):
+            path.mkdir(parents=True)
+            break
+    return path
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps other writers out. The system frees the lock if this process is killed."""
+    lock = FileLock(folder / _LOCK, blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"Another ginsim is writing to {folder}. Wait for it, or stop it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def replace(path: Path, parts: Iterable[bytes], sync: bool = False) -> None:
+    """Writes a file in one step. Readers of Parquet skip the draft, as its name starts with a dot."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(parts)
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def begin(run: Run, sources: Mapping[str, Source], repeat: Experiment) -> None:
+    """Lays out a new folder. The manifest comes last, and makes it a run."""
+    for key, source in sources.items():
+        source.save(run.path / "sources" / key)
+    for table in run.manifest.experiment.tables:
+        (run.path / table).mkdir()
+    (run.path / LEDGER).touch()
+    write_plan(run.path, run.manifest, repeat)
+
+
+def write_plan(folder: Path, manifest: Manifest, repeat: Experiment) -> None:
+    """Writes run.json, and the experiment file that repeats the run."""
+    replace(folder / "experiment.toml", [tomli_w.dumps(repeat.settings()).encode()])
+    replace(folder / MANIFEST, [manifest.model_dump_json(indent=1).encode()], sync=True)
+
+
+def stored(data: bytes) -> Stored:
+    """What the ledger notes about a shard."""
+    return Stored(size=len(data), crc32=zlib.crc32(data))
+
+
+def append(folder: Path, entry: Entry, shards: Mapping[str, bytes]) -> None:
+    """Writes a stretch's shards, and then the line that makes them count."""
+    _write_shards(folder, entry, shards)
+    with (folder / LEDGER).open("ab") as ledger:
+        ledger.write(_line(entry))
+
+
+def repair(run: Run, play_again: Callable[[Entry], Mapping[str, bytes]]) -> None:
+    """Makes the files agree with the ledger's sound lines, after any kind of stop or damage."""
+    folder, tables = run.path, run.manifest.experiment.tables
+    sound, kept = Run(run.manifest), set()
+
+    def lines(ledger: Iterable[bytes]) -> Iterator[bytes]:
+        for line in ledger:
+            if line.endswith(b"\n") and (entry := sound.add_line(line)):
+                paths = {table: entry.shard_path(folder, table) for table in entry.shards}
+                if {t: stored(p.read_bytes()) for t, p in paths.items() if p.exists()} != entry.shards:
+                    shards = play_again(entry)
+                    entry.shards = {table: stored(data) for table, data in shards.items()}
+                    _write_shards(folder, entry, shards)
+                kept.update(paths.values())
+                yield _line(entry)
+
+    for table in tables:
+        (folder / table).mkdir(exist_ok=True)
+    (folder / LEDGER).touch()
+    replace(folder / LEDGER, lines(_read_lines(folder / LEDGER)), sync=True)
+    for table in tables:
+        for pattern in ("[0-9]*-[0-9]*.parquet", ".*.draft"):
+            for path in set((folder / table).glob(pattern)) - kept:
+                path.unlink()
+
+
+def _read_lines(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from file
+
+
+def _write_shards(folder: Path, entry: Entry, shards: Mapping[str, bytes]) -> None:
+    for table, data in shards.items():
+        replace(entry.shard_path(folder, table), [data])
+
+
+def _line(entry: Entry) -> bytes:
+    return entry.model_dump_json(exclude_defaults=True).encode() + b"\n"
