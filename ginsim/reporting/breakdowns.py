@@ -1,16 +1,16 @@
 """Tables of estimates that go beyond the summary: by turn, deadwood, score, deal and sample size.
 
-Each has its keys, then `count`, `out_of`, `value`, `low` and `high`.
+Each has its keys, then `count` and `out_of` where it is a ratio, then `value`, `low` and `high`.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
 from ginsim.reporting.matchups import Sample
 from ginsim.reporting.rows import LEAST_POINTS, POINTS_BIN, RowCounts
-from ginsim.stats.blocks import Integers
+from ginsim.stats.blocks import Blocks, Integers, paired_difference
 from ginsim.stats.estimate import Estimate
 from ginsim.stats.intervals import Totals, rate, ratio, score_sums, win_rate
 from ginsim.stats.sequential import confidence_sequence
@@ -28,9 +28,10 @@ Entry = tuple[Sequence[object], Integers, Integers]
 class Breakdowns:
     """The tables that recorded rows support."""
 
-    def __init__(self, counts: RowCounts, alpha: float) -> None:
+    def __init__(self, counts: RowCounts, samples: Sequence[Sample]) -> None:
         self._counts = counts
-        self._alpha = alpha
+        self._alpha = min(sample.alpha for sample in samples)
+        self._deal_sets = max(sample.tally.deal_sets for sample in samples)
         self._hands = counts.turns.sum(axis=(0, 1))
 
     def hand_lengths(self) -> pd.DataFrame:
@@ -90,21 +91,27 @@ class Breakdowns:
 
     def dealer(self) -> pd.DataFrame:
         """The share of hands won as dealer and as non-dealer."""
-        won, played = self._counts.won, self._counts.played
-        players = [(EVERYONE, won.sum(axis=0), played.sum(axis=0))]
-        players += zip(self._counts.names, won, played, strict=True)
         entries = (
-            ((name, role), wins[dealt], hands[dealt])
-            for name, wins, hands in players
-            for dealt, role in enumerate(ROLES)
+            ((name, role), hands.score, hands.possible)
+            for name, by_role in self._by_role()
+            for role, hands in zip(ROLES, by_role, strict=True)
         )
         return self._table(["name", "role"], entries)
 
-    def dealer_edge(self, seats: int) -> Estimate:
-        """How much larger a share of hands the dealer wins than each other player does."""
-        others, dealer = self._counts.won.sum(axis=0)
-        lead, hands = (seats - 1) * dealer - others, (seats - 1) * self._hands
-        return ratio(Totals.of(lead.tolist(), hands.tolist()), self._alpha).clipped(-1.0, 1.0)
+    def dealer_edge(self) -> pd.DataFrame:
+        """The share of hands won as dealer less that won as non-dealer, paired by deals."""
+        rows = [
+            [name, *paired_difference(dealer, other, self._deal_sets, self._alpha)]
+            for name, (other, dealer) in self._by_role()
+            if dealer.games and other.games
+        ]
+        return _frame(rows, ["name"])
+
+    def _by_role(self) -> Iterator[tuple[str, list[Blocks]]]:
+        won, played = self._counts.won, self._counts.played
+        yield EVERYONE, list(map(Blocks, won.sum(axis=0), played.sum(axis=0)))
+        for name, wins, hands in zip(self._counts.names, won, played, strict=True):
+            yield name, list(map(Blocks, wins, hands))
 
     def _distribution(self, key: str, counts: Integers) -> pd.DataFrame:
         total = counts.sum(axis=0)

@@ -76,7 +76,7 @@ class Contents:
         elif self._ranked:
             caption = "Strength. The dashed line is where equal players would stand."
             if any(one_sided(row["elo"]) for row in self._ranked):
-                caption += " An arrow marks a side with no bound."
+                caption += " An arrow marks a bot whose Elo has only one bound."
             yield Chart("ratings", caption, partial(field.ratings, summary, self._ranked))
         yield sheets.standings(summary, summary["standings"], in_full)
         yield Data("standings", frames.standings(summary))
@@ -139,7 +139,8 @@ class Contents:
     def _endings_by_turn(self) -> Iterator[Part]:
         table = self._rows.outcomes_by_turn()
         caption = f"Outcomes by turn, counting every player's turns{self._pooled}. "
-        caption += f"Turns that ended fewer than {hands.FEWEST_HANDS} hands are in the CSV table."
+        caption += "The lines zigzag if one strategy tends to move first. "
+        caption += f"Turns that ended fewer than {hands.FEWEST_HANDS} hands are not drawn."
         draw = partial(hands.outcomes_by_turn, table, self._outcomes)
         yield from (Chart("outcomes_by_turn", caption, draw), Data("outcomes_by_turn", table))
 
@@ -176,14 +177,15 @@ class Contents:
         yield from (Data("point_sources", sources), Data("points", table))
 
     def _dealer(self) -> Iterator[Part]:
-        table = self._rows.dealer()
-        edge = self._rows.dealer_edge(len(self._samples[0].names))
-        gap = in_full(edge._asdict(), PERCENT_GAP)
+        table, edges = self._rows.dealer(), self._rows.dealer_edge()
+        overall = edges.drop(columns="name").iloc[0].dropna()
+        gap = in_full(overall.to_dict(), PERCENT_GAP)
         yield f"The dealer's share of hands won, less a non-dealer's: {gap} percentage points."
         caption = f"Hands won as dealer and as non-dealer{self._pooled}."
         if self._summary["rules"].get("next_dealer") in ("winner", "loser"):
             caption += " Here results decide who deals, so the pooled row also reflects strength."
-        yield from (Chart("dealer", caption, partial(hands.dealer, table)), Data("dealer", table))
+        yield Chart("dealer", caption, partial(hands.dealer, table, edges))
+        yield from (Data("dealer", table), Data("dealer_edge", edges))
 
     def _convergence(self) -> Iterator[Part]:
         samples = self._samples
@@ -214,8 +216,7 @@ class Contents:
     def _rows(self) -> Breakdowns:
         players = [name for sample in self._samples for name in sample.names]
         names = list(dict.fromkeys(players if self._sweep else self._names + players))
-        alpha = min(sample.alpha for sample in self._samples)
-        return Breakdowns(RowCounts(self._run, self._samples, names), alpha)
+        return Breakdowns(RowCounts(self._run, self._samples, names), self._samples)
 
     @property
     def _pooled(self) -> str:

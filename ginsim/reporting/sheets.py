@@ -12,6 +12,7 @@ from ginsim.reporting.text import (
     PERCENT_GAP,
     Json,
     Unit,
+    for_column,
     in_brief,
     matchup_label,
     setting,
@@ -69,7 +70,7 @@ def standings(summary: Json, rows: list[Json], write: Writer) -> Sheet:
         columns["From best"] = ("difference_from_best", PERCENT_GAP)
     elif rows[0]["elo"]:
         columns = {"Elo": ("elo", ELO), **columns}
-    columns[f"Margin a {summary['unit']}"] = ("margin", NET)
+    columns[f"Margin per {summary['unit']}"] = ("margin", NET)
     sheet = _sheet("Standings", summary, rows, columns, write)
     sheet.header.insert(1, "Rank")
     for cells, row in zip(sheet.rows, rows, strict=True):
@@ -101,7 +102,7 @@ def per_hand(summary: Json, rows: list[Json], write: Writer) -> Sheet:
 def matchups(summary: Json, write: Writer) -> Sheet:
     """Each matchup, from its first player's side."""
     unit = summary["unit"]
-    header = ["Matchup", f"{unit.title()}s", "Win %", f"Margin a {unit}", "Result"]
+    header = ["Matchup", f"{unit.title()}s", "Win %", f"Margin per {unit}", "Result"]
     rows = [
         [
             matchup_label(matchup),
@@ -152,9 +153,8 @@ def _sheet(
     title: str, summary: Json, rows: list[Json], columns: dict[str, tuple[str, Unit]], write: Writer
 ) -> Sheet:
     keys = summary["matchups"][0]["point"]
-    cells = [
-        [_name(row), *(write(row[key], unit) for key, unit in columns.values())] for row in rows
-    ]
+    units = {key: for_column((row[key] for row in rows), unit) for key, unit in columns.values()}
+    cells = [[_name(row), *(write(row[key], unit) for key, unit in units.items())] for row in rows]
     return Sheet(title, [", ".join(keys) or "Strategy", *columns], cells)
 
 

@@ -1,6 +1,6 @@
 """Estimates and users' text as they are written in the terminal, on charts and on the page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import floor, log10
 from typing import Any, NamedTuple
 
@@ -83,11 +83,17 @@ def in_brief(estimate: Json, unit: Unit) -> str:
     if numbers.value is None or not (low or high):
         return value or NOTHING
     arm = max(_arms(numbers))
-    if not low or (unit is PERCENT and arm > numbers.value and numbers.value < 0.5):
+    share = unit.suffix == PERCENT.suffix
+    if not low or (share and numbers.value < min(arm, 0.5)):
         return f"{value} (≤{high})"
-    if not high or (unit is PERCENT and arm > 1 - numbers.value):
+    if not high or (share and arm > 1 - numbers.value):
         return f"{value} (≥{low})"
     return f"{value} ±{arm * unit.scale:.{_decimals(numbers, unit)}f}"
+
+
+def for_column(estimates: Iterable[Json], unit: Unit) -> Unit:
+    """The unit with as many decimals as any of these needs, so that they line up."""
+    return unit._replace(decimals=max(_decimals(Estimate(**each), unit) for each in estimates))
 
 
 def _arms(estimate: Estimate) -> list[float]:
@@ -97,7 +103,7 @@ def _arms(estimate: Estimate) -> list[float]:
 def _decimals(estimate: Estimate, unit: Unit) -> int:
     """Enough places that the interval never rounds to nothing."""
     arm = max(_arms(estimate), default=0) * unit.scale
-    return max(unit.decimals, -floor(log10(arm / 2))) if arm else unit.decimals
+    return max(unit.decimals, -floor(log10(arm))) if arm else unit.decimals
 
 
 def _written(estimate: Estimate, unit: Unit) -> list[str]:

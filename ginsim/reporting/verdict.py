@@ -1,6 +1,7 @@
 """Says in words who is stronger, by how much, and what a reader must know to trust that."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import NamedTuple
 
 from ginsim.reporting.text import (
@@ -146,8 +147,8 @@ def _faults(summary: Json) -> Iterator[str]:
     faulted = [matchup for matchup in summary["matchups"] if matchup["fault"]]
     for matchup in faulted[:_NAMED]:
         fault = matchup["fault"]
-        message = "".join(fault["message"].strip().splitlines()[:1])
-        yield f"{fault['name'] or 'A strategy'} failed in {matchup_label(matchup)}: {message}"
+        place = f"game {fault['game']} of {matchup_label(matchup)}"
+        yield f"{fault['name']} failed in {place}: {shorten(fault['cause'], 200, placeholder=' …')}"
     if faulted:
         yield f"The standings leave out {counted(len(faulted), 'matchup')} that ended in a fault."
 

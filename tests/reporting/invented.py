@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ginsim.catalog import GAMES
+from ginsim.running.messages import Fault
 from ginsim.running.tally import Sums, Tally
 
 GIN = GAMES["gin"]
@@ -15,7 +16,6 @@ OTHER_GAME = replace(
     GIN,
     name="other",
     title="Another rummy",
-    seats=range(2, 7),
     outcomes={"went_out": "Went out", "went_rummy": "Went rummy", "stock_out": "Stock ran out"},
     winning_outcomes=("went_out", "went_rummy"),
     activities={"melds": "Melds", "calls": "Calls"},
@@ -51,9 +51,10 @@ class InventedRun:
             paths += [path] if len(rows) else []
         return paths
 
-    def fail(self, matchup, message="It raised ValueError."):
-        fault = {"name": self.manifest.matchups[matchup].players[1].name, "message": message}
-        self.matchups[matchup].fault = SimpleNamespace(model_dump=lambda mode: fault)
+    def fail(self, matchup):
+        name = self.manifest.matchups[matchup].players[1].name
+        place = {"where": "b.py:1", "deal_set": 0, "game": 0, "hand": 0, "position": "turn 1"}
+        self.matchups[matchup].fault = Fault(player=1, name=name, cause="ValueError", **place)
 
 
 def round_robin(elos):

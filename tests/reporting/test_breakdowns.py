@@ -18,7 +18,7 @@ def run(tmp_path_factory):
 def tables(run):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(rows, "_BATCH", 1000)
-        return Breakdowns(rows.RowCounts(run, samples_of(run), "cba"), 0.05)
+        return Breakdowns(rows.RowCounts(run, samples_of(run), "cba"), samples_of(run))
 
 
 @pytest.fixture(scope="module")
@@ -69,11 +69,11 @@ def test_dealer(tables, hands):
     won = (own["winner"] == "a").groupby(own["dealer"] == "a").mean()
     assert (shares["a", "non-dealer"], shares["a", "dealer"]) == tuple(won)
     edge = shares[EVERYONE, "dealer"] - shares[EVERYONE, "non-dealer"]
-    assert tables.dealer_edge(2).value == pytest.approx(edge)
+    assert tables.dealer_edge().loc[0, "value"] == pytest.approx(edge)
 
 
 def test_matchups_on_the_same_deals_do_not_narrow_an_interval(run, tables):
-    alone = Breakdowns(rows.RowCounts(run, samples_of(run)[:1], "ab"), 0.05)
+    alone = Breakdowns(rows.RowCounts(run, samples_of(run)[:1], "ab"), samples_of(run))
     assert list(alone.hand_lengths()["high"]) == pytest.approx(list(tables.hand_lengths()["high"]))
 
 

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, NullLocator
+from matplotlib.ticker import EngFormatter, LogLocator, NullLocator
 
 from ginsim.reporting import sheets
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.style import NEUTRAL, Series, label, labels, new_figure
 from ginsim.reporting.text import Json, matchup_label
+from ginsim.reporting.verdict import one_sided
 from ginsim.stats.blocks import Floats
 
 _MOST_WRITTEN = 24
@@ -26,32 +27,41 @@ def fair_share(summary: Json) -> float:
 def ratings(summary: Json, rows: Sequence[Json]) -> Figure:
     """Each strategy's Elo, win rate and margin."""
     columns = [("win_rate", "Win rate (%)", 100, fair_share(summary))]
-    columns.append(("margin", f"Margin a {summary['unit']}", 1, 0))
+    # At a larger table the margin is over the best of the others, which has no natural zero.
     if rows[0]["elo"]:
-        columns.insert(0, ("elo", "Elo", 1, 0))
+        columns = [
+            ("elo", "Elo", 1, 0),
+            *columns,
+            ("margin", f"Margin per {summary['unit']}", 1, 0),
+        ]
     figure, panels = marks.row_panels([row["name"] for row in rows], [c[1] for c in columns])
+    swept = [place for place, row in enumerate(rows) if one_sided(row["elo"])]
+    aside = swept if len(rows) - len(swept) > 1 else []
     for panel, (key, _, scale, even) in zip(panels, columns, strict=True):
         estimates = marks.from_json((row[key] for row in rows), scale)
-        if not (key == "elo" and _set_aside_unbounded(panel, estimates)):
-            marks.level(panel, even, upright=True)
+        for place in aside:
+            _write_at_edge(panel, place, estimates[place], above=rows[place]["elo"]["high"] is None)
+        estimates[aside] = np.nan
         marks.dots(panel, estimates, NEUTRAL)
+        left, right = panel.get_xlim()
+        if not aside or left < even < right:
+            marks.level(panel, even, upright=True)
     return figure
 
 
-def _set_aside_unbounded(panel: Axes, elo: Floats) -> bool:
-    """Writes one-sided ratings at the edge and blanks them, since they would squash the rest."""
-    has_low, has_high = ~np.isnan(elo[:, 1:].T)
-    one_sided = np.flatnonzero(has_low != has_high).tolist()
-    if not one_sided or np.count_nonzero(has_low & has_high) < 2:
-        return False
-    for row in one_sided:
-        bound = np.nanmax(elo[row, 1:])
-        words = f"at least {bound:+.0f} →" if has_low[row] else f"← at most {bound:+.0f}"
-        x, side = (0.98, "right") if has_low[row] else (0.02, "left")
-        edge = panel.get_yaxis_transform()
-        panel.text(x, row, words, transform=edge, color=NEUTRAL, size=8, ha=side, va="center")
-    elo[one_sided] = np.nan
-    return True
+def _write_at_edge(panel: Axes, place: int, estimate: Floats, *, above: bool) -> None:
+    """A bot that won or lost everything is written in, since drawn it would squash the rest."""
+    value, low, high = estimate
+    words = (
+        f"at most {high:.0f}"
+        if np.isnan(low)
+        else f"at least {low:.0f}"
+        if np.isnan(high)
+        else f"{value:.0f}"
+    )
+    words, x, side = (f"{words} →", 0.98, "right") if above else (f"← {words}", 0.02, "left")
+    edge = panel.get_yaxis_transform()
+    panel.text(x, place, words.replace("-", "−"), transform=edge, size=8, ha=side, va="center")
 
 
 def bar_panels(rows: Sequence[Json], series: Sequence[Series], unit: str, scale: int) -> Figure:
@@ -125,12 +135,16 @@ def convergence(summary: Json, history: Any) -> Figure:
     """The first player's win rate against the games played, a panel for each matchup given."""
     groups = list(history.groupby("matchup", sort=False))
     figure, panels = marks.grid_panels(len(groups), 2.3 if len(groups) <= 2 else 1.7, across=2)
-    for panel, (number, looks) in zip(panels, groups, strict=True):
+    for panel, (number, all_looks) in zip(panels, groups, strict=True):
+        # The first few games swing so widely that they would flatten the rest.
+        looks = all_looks[all_looks["out_of"] ** 2 >= all_looks["out_of"].max()]
         marks.band(panel, looks["out_of"], marks.from_frame(looks, 100), NEUTRAL)
         marks.level(panel, fair_share(summary))
         panel.set_title(label(matchup_label(summary["matchups"][number])), size=8)
-        if looks["out_of"].max() >= 30 * looks["out_of"].min():
+        span = looks["out_of"].max() / looks["out_of"].min()
+        if span >= 8:
             panel.set_xscale("log")
+            panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if span < 300 else (1,)))
             panel.xaxis.set_minor_locator(NullLocator())
         panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     figure.supxlabel(f"{summary['unit'].title()}s played")

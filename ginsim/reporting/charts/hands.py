@@ -82,16 +82,19 @@ def point_sources(table: Any, outcomes: Sequence[Series]) -> Figure:
     return bar_panels(rows, sources, "Points per hand played", 1)
 
 
-def dealer(table: Any) -> Figure:
-    """The share of hands that each strategy wins as dealer and as non-dealer."""
+def dealer(table: Any, edges: Any) -> Figure:
+    """The share of hands that each strategy wins as dealer and as non-dealer, and the gap."""
     names = list(table["name"].unique())
-    figure, (panel,) = marks.row_panels(names, [""])
+    figure, (panel, gaps) = marks.row_panels(
+        names, ["Hands won (%)", "Dealer's edge (percentage points)"]
+    )
     figure.set_figheight(figure.get_figheight() * 1.15)
     for role, shift, fill in zip(ROLES, (-0.17, 0.17), ("white", NEUTRAL), strict=True):
         rows = table[table["role"] == role].set_index("name").reindex(names)
         marks.dots(panel, marks.from_frame(rows, 100), NEUTRAL, shift, mfc=fill, label=f"As {role}")
-    panel.set_xlabel("% of hands won")
-    figure.legend(loc="outside upper center", ncols=2)
+    marks.dots(gaps, marks.from_frame(edges.set_index("name").reindex(names), 100), INK, ms=3)
+    marks.level(gaps, 0, upright=True)
+    figure.legend(loc="outside lower left", ncols=2)
     return figure
 
 

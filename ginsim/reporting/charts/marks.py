@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
@@ -59,13 +59,21 @@ def grid_panels(
 
 
 def bars(panel: Axes, estimates: Floats, colour: str | Sequence[str]) -> None:
-    """A horizontal bar for each row, with its interval."""
+    """A horizontal bar for each row, with its interval and its value."""
     value, low, high = estimates.T
     rows = np.arange(len(value))
     panel.barh(rows, value, 0.68, color=colour)
     panel.hlines(rows, low, high, color=INK, linewidth=1)
-    if not (value < 0).any():
-        panel.set_xlim(0, 1.06 * np.nanmax(estimates, initial=0) or 1)
+    ends = np.fmax(np.fmax(value, high), 0)
+    room = 0.4 if len(panel.figure.axes) > 1 else 0.08
+    panel.set_xlim(
+        np.nanmin(estimates, initial=0) * (value < 0).any(), (1 + room) * ends.max() or 1
+    )
+    panel.grid(False)
+    decimals = 1 if ends.max() >= 1 else 2
+    for row, end in enumerate(ends):
+        figure = f" {value[row]:.{decimals}f}"
+        panel.text(end, row, figure, size=6.5, color=INK, va="center_baseline", in_layout=False)
 
 
 def dots(panel: Axes, estimates: Floats, colour: str, shift: float = 0, **marker: Any) -> None:
@@ -87,8 +95,10 @@ def band(panel: Axes, x: ArrayLike, estimates: Floats, colour: str, **line: Any)
     value, low, high = estimates.T
     panel.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
     panel.plot(x, value, color=colour, marker="o" if len(value) <= 40 else "", ms=2.5, **line)
-    if len(value) == 1:
-        panel.vlines(x, low, high, color=colour, alpha=0.5)
+    missing = np.pad(np.isnan(value), 1, constant_values=True)
+    alone = missing[:-2] & missing[2:] & ~missing[1:-1]
+    if alone.any():
+        panel.vlines(np.asarray(x)[alone], low[alone], high[alone], color=colour, alpha=0.4)
     panel.grid(True, axis="y")
 
 
@@ -110,7 +120,7 @@ def heat(panel: Axes, values: Floats, colour: str | None = None, centre: float =
     shades: list[Any]
     if colour:
         least, most = 0.0, known.max() or 1
-        shades = ["#f7f7f7", colour]
+        shades = [(0, "#f7f7f7"), (0.7, colour), (1, 0.5 * np.array(to_rgb(colour)))]
     else:
         reach = np.abs(known - centre).max() or 1
         least, most = max(centre - reach, 0), min(centre + reach, 100)
