@@ -73,7 +73,11 @@ class Engine(ABC):
     nullable: ClassVar[frozenset[str]]
     """The columns in which -1 means that there is no value."""
     actions: ClassVar[tuple[str, ...]]
-    """The name of each `action` in the table's log."""
+    """The name of each `action` in the table's log, whose rows also have `turn` and `player`."""
+    log_cards: ClassVar[tuple[str, ...]]
+    """The log's fields that hold a card or NO_CARD."""
+    log_sets: ClassVar[tuple[str, ...]]
+    """The log's fields that hold a set of cards. `held` is the mover's hand before the move."""
 
     def __init__(
         self, rules: Options, players: int, seed: int, single_hand: bool, memory: Any = None
@@ -99,11 +103,11 @@ class Engine(ABC):
 
     @abstractmethod
     def describe_move(self, move: Mapping[str, Any]) -> str:
-        """A row of the log, with its action named, in words that follow the player's name."""
+        """A row of the log, its action and cards as text, in words to follow a name."""
 
     @abstractmethod
     def describe_ending(self) -> dict[str, Any]:
-        """What was shown at the end of the hand just closed, as JSON for a replay."""
+        """Of the hand just closed: in `shown`, each player's cards and counts by label."""
 
     def hands_of(self, deal_set: int, rotation: int) -> Iterator[NDArray[Any]]:
         """Plays one game, and yields the log of each hand as it is closed."""

@@ -1,6 +1,6 @@
 """What the runner and the reports know about a game, without loading its engine."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,6 @@ class Game:
 
     name: str
     title: str
-    seats: range
     rules: "type[Options]"
     presets: Mapping[str, Mapping[str, Any]]
     """Each preset's differences from the defaults of `rules`."""
@@ -25,6 +24,10 @@ class Game:
     winning_outcomes: tuple[str, ...]
     """The outcomes that one player achieves; each gives a `<name>_rate` per player."""
     engine_module: str
+    baselines: tuple[str, ...]
+    """The bundled bots that `ginsim check` plays a strategy against."""
+    most_players: Callable[[Any], int] = lambda rules: 2
+    """How many a table seats under these rules."""
     bundled: str = ""
     """The folder of this game's bots within a strategies folder."""
     activities: Mapping[str, str] = field(default_factory=dict)

@@ -17,7 +17,9 @@ MAX_SETTINGS_BYTES = 1 << 20
 Bonus = Annotated[int, Field(ge=0, le=1_000)]
 Target = Annotated[int, Field(ge=1, le=10_000, description="Points that end the game")]
 MaxTurns = Annotated[int, Field(ge=1, le=MAX_TURNS, description="Turns after which a hand stops")]
-MaxHands = Annotated[int, Field(ge=1, le=MAX_HANDS, description="Hands after which a game is drawn")]
+MaxHands = Annotated[
+    int, Field(ge=1, le=MAX_HANDS, description="Hands after which a game is drawn")
+]
 
 
 def plain_name(text: str) -> str:

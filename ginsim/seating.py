@@ -144,7 +144,11 @@ def read_switch(seat: Any, answer: Any) -> int:
 
 def read_int(seat: Any, answer: Any) -> int:
     """Reads a card or a set of cards."""
-    if isinstance(answer, int | np.integer) and type(answer) is not bool and abs(answer) < 1 << 63:
+    if (
+        isinstance(answer, int | np.integer)
+        and type(answer) is not bool
+        and abs(int(answer)) < 1 << 63
+    ):
         return int(answer)
     raise IllegalMoveError(f"returned {answer!r}, which is not a card")
 

@@ -1,1 +1,58 @@
-"""The ginsim command."""
+"""The ginsim command. Each subcommand is the function `command` in the module of its name."""
+
+import signal
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ginsim import __version__
+from ginsim.errors import InputError, RunError, harmless, unknown
+
+_SECTIONS = {
+    "Compare strategies": ("match", "tournament", "sweep", "tune", "run"),
+    "Work with results": ("report", "resume", "replay"),
+    "Write a bot": ("new", "check", "strategies"),
+    "Study the game": ("rules", "hand"),
+}
+_COMMANDS = [name for names in _SECTIONS.values() for name in names]
+
+
+class _Ginsim(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            raise unknown("command", cmd_name, _COMMANDS)
+        command: click.Command = import_module(f"ginsim.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                helps = (self.get_command(ctx, name).get_short_help_str(66) for name in names)
+                formatter.write_dl(
+                    [(f"{n:10}", text) for n, text in zip(names, helps, strict=True)]
+                )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Click ends quietly when the reader has gone.
+        except (InputError, RunError, OSError) as error:
+            click.echo(f"Error: {harmless(error)}", err=True)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+@click.group(cls=_Ginsim, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="ginsim")
+def main() -> None:
+    """Plays bots against each other at gin rummy, Rummy and 500 Rum, and charts the outcomes.
+
+    Start with `ginsim tournament`, or write a bot with `ginsim new NAME`.
+    """

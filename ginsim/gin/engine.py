@@ -58,6 +58,8 @@ class GinEngine(Engine):
         {"knocker", "winner", "knocker_deadwood", "defender_deadwood", "layoff_points"}
     )
     actions = tuple(action.name.lower() for action in Action)
+    log_cards = ("card", "upcard")
+    log_sets = ("held",)
 
     def explain_refusal(self) -> str:
         watch = self.table.watch
@@ -65,7 +67,9 @@ class GinEngine(Engine):
         if watch.question == Ask.MELDS:
             if answer > MAX_MELDS:
                 return f"returned {answer} melds, but ten cards make three at most"
-            problem = why_not_melds(seat.hand, seat.declared[:answer], self.table.public.knock_limit)
+            problem = why_not_melds(
+                seat.hand, seat.declared[:answer], self.table.public.knock_limit
+            )
             return f"returned melds that can't be declared: {problem}"
         if watch.question != Ask.DISCARD:
             return f"returned {answer}, which is not True or False"

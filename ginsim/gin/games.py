@@ -58,7 +58,7 @@ def open_hand(table: Table) -> None:
 
 @long_kernel
 def close_hand(table: Table) -> int:
-    """Puts a finished hand on the score sheet, tells the players, and ends the game if it is over."""
+    """Scores a finished hand, tells the players, and ends the game if it is over."""
     rules, public = table.rules, table.public
     result = public.results[public.hands_played]
     result.dealer = public.dealer

@@ -11,30 +11,36 @@ from ginsim.options import Bonus, MaxHands, MaxTurns, Options, Target
 class GinRules(Options):
     """The defaults are the `standard` preset."""
 
-    knock_limit: int = Field(10, ge=0, le=100, description="Most deadwood that may knock")
-    gin_bonus: Bonus = Field(25, description="Bonus for gin")
-    big_gin: bool = Field(True, description="Eleven melded cards win without a discard")
-    big_gin_bonus: Bonus = Field(31, description="Bonus for big gin, in place of gin's")
-    undercut_bonus: Bonus = Field(25, description="Bonus for an undercut")
-    undercut_on_tie: bool = Field(True, description="Equal deadwood is an undercut")
+    knock_limit: int = Field(default=10, ge=0, le=100, description="Most deadwood that may knock")
+    gin_bonus: Bonus = Field(default=25, description="Bonus for gin")
+    big_gin: bool = Field(default=True, description="Eleven melded cards win without a discard")
+    big_gin_bonus: Bonus = Field(default=31, description="Bonus for big gin, in place of gin's")
+    undercut_bonus: Bonus = Field(default=25, description="Bonus for an undercut")
+    undercut_on_tie: bool = Field(default=True, description="Equal deadwood is an undercut")
     target: Target = 100
-    game_bonus: Bonus = Field(100, description="Bonus for reaching the target")
-    box_bonus: Bonus = Field(25, description="Bonus for each hand won, at the end of the game")
+    game_bonus: Bonus = Field(default=100, description="Bonus for reaching the target")
+    box_bonus: Bonus = Field(
+        default=25, description="Bonus for each hand won, at the end of the game"
+    )
     shutout: Literal["none", "double_points", "double_bonus"] = Field(
-        "double_points", description="What doubles if the loser won no hand"
+        default="double_points", description="What doubles if the loser won no hand"
     )
     winner: Literal["grand_total", "first_to_target"] = Field(
-        "grand_total", description="Who wins the game"
+        default="grand_total", description="Who wins the game"
     )
     next_dealer: Literal["alternate", "loser", "winner"] = Field(
-        "alternate", description="Who deals after a scored hand"
+        default="alternate", description="Who deals after a scored hand"
     )
     layoffs: Literal["best", "after_melding"] = Field(
-        "best", description="Whether the defender melds with layoffs in mind"
+        default="best", description="Whether the defender melds with layoffs in mind"
     )
-    upcard_limit: bool = Field(False, description="The first upcard's value is the knock limit")
-    ace_means_gin: bool = Field(False, description="An ace as first upcard allows only gin")
-    spade_doubles: bool = Field(False, description="A spade as first upcard doubles the hand")
+    upcard_limit: bool = Field(
+        default=False, description="The first upcard's value is the knock limit"
+    )
+    ace_means_gin: bool = Field(default=False, description="An ace as first upcard allows only gin")
+    spade_doubles: bool = Field(
+        default=False, description="A spade as first upcard doubles the hand"
+    )
     max_turns: MaxTurns = 200
     max_hands: MaxHands = 1_000
 
@@ -42,7 +48,6 @@ class GinRules(Options):
 GIN = Game(
     name="gin",
     title="gin rummy",
-    seats=range(2, 3),
     rules=GinRules,
     presets={
         "standard": {},
@@ -80,4 +85,5 @@ GIN = Game(
     },
     winning_outcomes=("knock", "gin", "big_gin", "undercut"),
     engine_module="ginsim.gin.engine",
+    baselines=("random", "simple", "greedy"),
 )

@@ -57,7 +57,9 @@ def judge_showdown(
     """Scores a knock. `upcard` is the hand's first, which only some rules need."""
     held, against = _parse_hand(knocker), parse_cards(defender)
     if against.bit_count() != HAND_SIZE:
-        raise InputError(f"The defender holds ten cards, but {defender!r} has {against.bit_count()}.")
+        raise InputError(
+            f"The defender holds ten cards, but {defender!r} has {against.bit_count()}."
+        )
     if held & against:
         raise InputError(f"Both hands hold {show_cards(held & against)}.")
     if upcard is None and (rules.upcard_limit or rules.ace_means_gin or rules.spade_doubles):

@@ -1,4 +1,4 @@
-"""Plays a hand of gin rummy on from any decision. Each move is checked before it changes anything."""
+"""Plays a hand of gin rummy on from any decision, checking each move before it is made."""
 
 from ginsim.cards import DECK, NO_CARD, is_card, points
 from ginsim.gin.scoring import declare_dead, settle

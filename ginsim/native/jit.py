@@ -36,7 +36,7 @@ class _Cache(NullCache):  # type: ignore[misc]
         data = store.read(self._name(signature, context))
         if data is None:
             return None
-        # Stored code needs only the runtime, not the quarter second that the compiler takes to load.
+        # Stored code needs only the runtime, not the compiler, which is slow to load.
         rtsys.initialize(context)
         return CompileResult._rebuild(context, *pickle.loads(data))
 

@@ -74,8 +74,8 @@ def _c_type(kind: Any) -> Any:
 def facade(cls: C) -> C:
     """Lets compiled code make and use a class that only holds two records, with no way to assign.
 
-    The class's annotations name the records, privately and in the order that `__init__` takes them. Its
-    properties and public methods are compiled as they stand.
+    The class's annotations name the records, privately and in the order that `__init__` takes
+    them. Its properties and public methods are compiled as they stand.
     """
     members = [(name.lstrip("_"), numba_type(kind)) for name, kind in cls.__annotations__.items()]
     name = f"{cls.__module__}.{cls.__name__}".replace(".", "_")

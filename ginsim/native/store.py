@@ -56,7 +56,7 @@ def read(name: str) -> bytes | None:
 
 
 def write(name: str, data: bytes) -> None:
-    """Saves an entry in one step, so racing processes need no lock. A read-only cache saves none."""
+    """Saves an entry in one step, if it can. Racing processes need no lock."""
     draft = folder() / f".{uuid.uuid4().hex}"
     with contextlib.suppress(OSError):
         try:

@@ -1,4 +1,4 @@
-"""Compiles a strategy's functions, unchanged and with bounds checks, behind one generated adapter."""
+"""Compiles a strategy's functions, with bounds checks, behind a generated adapter."""
 
 import sys
 import warnings
@@ -72,10 +72,12 @@ def adapter(strategy: Strategy) -> Kernel:
         "    view = View(public, seat)",
         f"    params = Params({', '.join(values)})",
     ]
-    for code, function in strategy.functions.items():
-        scope |= {f"answer_{code}": function, f"read_{code}": strategy.engine.questions[code].read}
+    for code, answer in strategy.functions.items():
+        scope |= {f"answer_{code}": answer, f"read_{code}": strategy.engine.questions[code].read}
         arguments = "view, params" if strategy.takes_params(code) else "view"
-        lines.append(f"    if question == {code}: return read_{code}(seat, answer_{code}({arguments}))")
+        lines.append(
+            f"    if question == {code}: return read_{code}(seat, answer_{code}({arguments}))"
+        )
     source = "\n".join([*lines, "    return 0"])
     exec(source, scope)
     scope["decide"].__qualname__ += f"_{store.digest(source)}"

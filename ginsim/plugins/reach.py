@@ -98,7 +98,10 @@ class Reach:
             for instruction in dis.get_instructions(code):
                 if instruction.opname == "IMPORT_NAME":
                     self.uses_libraries = True
-                if instruction.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and instruction.argval in scope:
+                if (
+                    instruction.opname in ("LOAD_GLOBAL", "LOAD_DEREF")
+                    and instruction.argval in scope
+                ):
                     line = instruction.positions and instruction.positions.lineno
                     self._line = code.co_filename, line or code.co_firstlineno
                     self._visit_with_attributes(scope[instruction.argval], code.co_names, set())

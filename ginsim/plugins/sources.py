@@ -20,7 +20,7 @@ MAX_TOTAL_BYTES = 256 << 20
 
 @dataclass(frozen=True)
 class Source:
-    """A strategy's own file (`entry`), its helpers and its data, by path from their common folder."""
+    """A strategy's file (`entry`), its helpers and its data, by path from a common folder."""
 
     path: Path | None
     """Where the entry was read, or None for a class or module that was made in Python."""
@@ -47,7 +47,9 @@ class Source:
             home = sys.modules[strategy.__module__]
             contents = {"Strategy": strategy, "__doc__": strategy.__doc__}
             takes_params = len(inspect.signature(strategy).parameters) > 0
-            if params := getattr(strategy, "Params", takes_params and getattr(home, "Params", None)):
+            if params := getattr(
+                strategy, "Params", takes_params and getattr(home, "Params", None)
+            ):
                 contents["Params"] = params
         else:
             home = strategy

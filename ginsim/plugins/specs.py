@@ -54,14 +54,24 @@ def parse_pairs(pairs: Iterable[str], within: str) -> dict[str, str]:
     return found
 
 
+def bundled_folder(game: Game) -> Path:
+    """Where a game's bundled bots are."""
+    return Path(str(resources.files("ginsim.strategies"))) / game.bundled
+
+
+def local_folder(game: Game) -> Path:
+    """Where a user's bots for a game are found by name."""
+    return Path("strategies", game.bundled)
+
+
 def bundled(game: Game) -> dict[str, Path]:
     """The bots that come with ginsim, by name."""
-    return _bots_in(Path(str(resources.files("ginsim.strategies"))) / game.bundled)
+    return _bots_in(bundled_folder(game))
 
 
 def local(game: Game) -> dict[str, Path]:
     """The bots in ./strategies/, by name."""
-    return _bots_in(Path("strategies", game.bundled))
+    return _bots_in(local_folder(game))
 
 
 def find(spec: Spec, game: Game) -> Path:

@@ -39,9 +39,8 @@ def difference(
 ) -> str | None:
     """Plays a fixed set of hands compiled and plain, and says where they first differ."""
     rules = rules.model_copy(update={"max_hands": _HANDS_A_GAME})
-    players = strategy.engine.game.seats[0]
     with contextlib.redirect_stdout(io.StringIO()):
-        engine = strategy.engine(rules, players, _SEED, False, memory)
+        engine = strategy.engine(rules, 2, _SEED, False, memory)
         plain, deadline = [], None
         for hand in _traces(engine, strategy, params, compiled=False):
             plain.append(hand)

@@ -109,7 +109,9 @@ class Child:
             while not self._closed.wait(_LOOK_SECONDS):
                 doing, _, deciding = state = self._state()
                 last, waited = state, waited + _LOOK_SECONDS if state == last else 0.0
-                limit = max(self._timeout * _LOADING_FACTOR, 20) if doing == LOADING else self._timeout
+                limit = (
+                    max(self._timeout * _LOADING_FACTOR, 20) if doing == LOADING else self._timeout
+                )
                 if doing == COMPILING:
                     self._on_compiling()
                 elif waited >= limit and (deciding or doing == LOADING):

@@ -5,6 +5,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any, Self
 
 from ginsim.errors import RunError
@@ -49,7 +50,7 @@ class Crew:
     """Worker processes, started as they are needed and replaced when they die."""
 
     def __init__(self, timeout: float, on_compiling: Callable[[], None] = lambda: None) -> None:
-        self._hire = lambda: Child(timeout, on_compiling)
+        self._hire = partial(Child, timeout, on_compiling)
         self._lock = threading.Lock()
         self._idle: list[Child] = []
         self._busy: set[Child] = set()

@@ -30,9 +30,9 @@ class Experiment(Options):
     """Everything that decides a run's results. docs/experiments.md describes each key."""
 
     kind: Literal["match", "tournament", "sweep", "tune"]
-    strategies: list[str] = Field([], max_length=MAX_STRATEGIES)
+    strategies: list[str] = Field(default=[], max_length=MAX_STRATEGIES)
     gauntlet: str | None = None
-    against: list[str] = Field([], max_length=MAX_STRATEGIES)
+    against: list[str] = Field(default=[], max_length=MAX_STRATEGIES)
     rules: str = DEFAULT_PRESET
     games: Size | None = None
     hands: Size | None = None
@@ -40,10 +40,10 @@ class Experiment(Options):
     record: Literal["hands", "games", "summary"] = "hands"
     until: Literal["decided"] | None = None
     until_within: float | None = None
-    timeout: float = Field(DEFAULT_TIMEOUT, gt=0)
-    trials: int = Field(DEFAULT_TRIALS, ge=1, le=10_000)
-    set: dict[str, Value | str] = {}
-    vary: dict[str, list[Value | str] | str] = {}
+    timeout: float = Field(default=DEFAULT_TIMEOUT, gt=0)
+    trials: int = Field(default=DEFAULT_TRIALS, ge=1, le=10_000)
+    set: dict[str, Value | str] = Field(default={})
+    vary: dict[str, list[Value | str] | str] = Field(default={})
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
@@ -79,7 +79,9 @@ class Experiment(Options):
         kept = self.settings()
         if given.keys() & {"games", "hands"}:
             kept |= {"games": None, "hands": None}
-        return self.of(kept | given | {"set": plain_keys(self.set) | plain_keys(given.get("set", {}))})
+        return self.of(
+            kept | given | {"set": plain_keys(self.set) | plain_keys(given.get("set", {}))}
+        )
 
     def with_specs(self, change: Callable[[Spec], Spec]) -> Self:
         """A copy with each strategy named as `change` says."""
@@ -165,7 +167,9 @@ class Experiment(Options):
             raise InputError("Single hands have no rows of games. Record hands or summary.")
         for key, kinds in _ONLY_FOR.items():
             if key in self.settings() and self.kind not in kinds:
-                raise InputError(f"{key} is a setting of {' and '.join(kinds)}, not of {self.kind}.")
+                raise InputError(
+                    f"{key} is a setting of {' and '.join(kinds)}, not of {self.kind}."
+                )
         if self.kind in ("sweep", "tune") and not self.vary:
             raise InputError(f"Say what to {self.kind}, as in --vary knock_at=0..10.")
         if self.kind == "tune" and (len(self.strategies) != 1 or not self.against):

@@ -33,7 +33,9 @@ def from_error(workshop: Workshop, setup: Setup, engine: Engine, error: BaseExce
             pass
     except STRATEGY_ERRORS as plain_error:
         if (again.table.watch.asked, again.table.watch.hand) == (fault.player, fault.hand):
-            return _fault(workshop, setup, again, blame.cause(plain_error), blame.where(plain_error))
+            return _fault(
+                workshop, setup, again, blame.cause(plain_error), blame.where(plain_error)
+            )
     return fault
 
 
@@ -46,7 +48,9 @@ def from_wreck(workshop: Workshop, setup: Setup, wreck: Wreck) -> Fault:
     return _fault(workshop, setup, engine, wreck.cause, blame.where_in_text(wreck.stack, files))
 
 
-def _fault(workshop: Workshop, setup: Setup, engine: Engine, cause: str, where: str | None) -> Fault:
+def _fault(
+    workshop: Workshop, setup: Setup, engine: Engine, cause: str, where: str | None
+) -> Fault:
     watch = engine.table.watch
     player, watch.asked = watch.asked, NOBODY
     strategy = workshop.strategy(setup, player)

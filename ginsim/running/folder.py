@@ -13,7 +13,7 @@ from ginsim.running.manifest import FORMAT, Manifest
 from ginsim.running.messages import Fault
 from ginsim.running.tally import Tally
 
-MANIFEST, LEDGER = "run.json", "ledger.jsonl"
+MANIFEST, LEDGER, SUMMARY = "run.json", "ledger.jsonl", "summary.json"
 
 
 class Stored(BaseModel):
@@ -70,14 +70,16 @@ class Run:
 
     @classmethod
     def open(cls, path: Path | str, *, skip_damage: bool = False) -> Self:
-        """The run in a folder. With `skip_damage`, what a damaged ledger lost counts as unplayed."""
+        """The run in a folder. With `skip_damage`, what a damaged ledger lost is unplayed."""
         run = cls(_read_manifest(Path(path).expanduser()), Path(path).expanduser())
         try:
             with (run.path / LEDGER).open("rb") as ledger:
                 for number, line in enumerate(ledger, 1):
                     # A last line without its end was being written when the run stopped.
                     if line.endswith(b"\n") and not run.add_line(line) and not skip_damage:
-                        raise run._damaged(f"line {number} of {LEDGER} is unreadable or out of place")
+                        raise run._damaged(
+                            f"line {number} of {LEDGER} is unreadable or out of place"
+                        )
         except FileNotFoundError:
             if not skip_damage:
                 raise run._damaged(f"{LEDGER} is missing") from None
@@ -104,7 +106,9 @@ class Run:
         progress = self.matchups[entry.matchup]
         progress.tally.add(entry.tally)
         progress.fault, progress.stopped = entry.fault, entry.stopped
-        progress.stretches.append(Stretch(**{key: getattr(entry, key) for key in Stretch.model_fields}))
+        progress.stretches.append(
+            Stretch(**{key: getattr(entry, key) for key in Stretch.model_fields})
+        )
         self.seconds += entry.seconds
         self.cpu_seconds += entry.cpu_seconds
 

@@ -62,5 +62,7 @@ def _tally(engine: Engine, sheet: Sheet, deal_sets: int) -> Tally:
         deal_sets=deal_sets,
         counts={name: Sums(*sums) for name, sums in counts if any(sums)},
         blocks=sheet.blocks.tolist(),
-        looks={look_size(i): scores for i, scores in enumerate(sheet.looks.tolist()) if any(scores)},
+        looks={
+            look_size(i): scores for i, scores in enumerate(sheet.looks.tolist()) if any(scores)
+        },
     )

@@ -13,6 +13,11 @@ def prepare(workshop: Workshop, request: Request, plain: bool, wreck: Wreck | No
     if wreck and wreck.loading:
         raise InputError(f"{request.name} can't be loaded: it {wreck.cause}.")
     strategy, source = workshop.load(request.name, request.origin, request.game)
+    for key in request.params.keys() & request.rules.keys() - strategy.params.keys():
+        raise InputError(
+            f"{key} is a rule, not a parameter of {request.name}. "
+            f"Use --set {key}=... or --vary rules.{key}=..."
+        )
     params = bind(request.name, strategy.params, request.params)
     if plain or strategy.cls:
         return Prepared(source, strategy.params, False, None)
@@ -21,5 +26,7 @@ def prepare(workshop: Workshop, request: Request, plain: bool, wreck: Wreck | No
     else:
         rules = GAMES[request.game].rules.checked(request.rules, "rule")
         reason = why_plain(strategy, params, rules, workshop.memory)
-    notice = reason and f"{request.name} runs as plain Python, some 20 to 100 times slower: {reason}"
+    notice = (
+        reason and f"{request.name} runs as plain Python, some 20 to 100 times slower: {reason}"
+    )
     return Prepared(source, strategy.params, not reason, notice)

@@ -16,7 +16,7 @@ from ginsim.running.schedule import Schedule, StoppingRule
 from ginsim.running.writer import stored
 
 Sink = Callable[[Entry, Mapping[str, bytes]], None]
-"""Is given each stretch and its shards, before the run counts it."""
+"""Is given each stretch that the run has counted, and its shards."""
 
 
 def play(run: Run, sources: Mapping[str, Source], executor: Executor, sink: Sink) -> None:
@@ -42,8 +42,8 @@ def play(run: Run, sources: Mapping[str, Source], executor: Executor, sink: Sink
             for played, stopped in schedule.finish(chunk, future.result()):
                 last, clock = clock, time.perf_counter()
                 entry = _entry(chunk.setup.matchup, played, stopped, clock - last)
-                sink(entry, played.shards)
                 run.add(entry)
+                sink(entry, played.shards)
 
 
 def submit_chunk(
@@ -59,7 +59,9 @@ def setup_of(manifest: Manifest, sources: Mapping[str, Source], number: int) -> 
     """A matchup as a worker needs it."""
     matchup = manifest.matchups[number]
     entrants = tuple(
-        Entrant(p.name, sources[p.strategy].digest, p.params, manifest.strategies[p.strategy].compiled)
+        Entrant(
+            p.name, sources[p.strategy].digest, p.params, manifest.strategies[p.strategy].compiled
+        )
         for p in matchup.players
     )
     single_hand = manifest.experiment.hands is not None

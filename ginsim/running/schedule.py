@@ -97,14 +97,18 @@ class Schedule:
         size = (_MOST_HANDS_RECORDED if self._tables else _MOST_HANDS) / lane.hands_each
         if lane.seconds_each:
             # Long runs take long chunks, for few files; the last ones shrink, to end together.
-            seconds = min(max((time.monotonic() - self._began) / 20, _USUAL_SECONDS), _LONGEST_SECONDS)
+            seconds = min(
+                max((time.monotonic() - self._began) / 20, _USUAL_SECONDS), _LONGEST_SECONDS
+            )
             fair_share = len(lane.rest) * lane.seconds_each * len(self._turns) / (2 * slots)
             seconds = min(seconds, max(fair_share, _SHORTEST_SECONDS))
             size = min(size, seconds / lane.seconds_each)
         deal_sets = lane.rest[: max(int(size), 1)]
         lane.rest = range(deal_sets.stop, lane.rest.stop)
         lane.open_chunks += 1
-        return Chunk(lane.setup, deal_sets, self._tables, None if lane.seconds_each else _PROBE_SECONDS)
+        return Chunk(
+            lane.setup, deal_sets, self._tables, None if lane.seconds_each else _PROBE_SECONDS
+        )
 
     def _first_stop(self, lane: _Lane, played: Played) -> int | None:
         """The first look within these deal sets at which the stopping rule is met."""

@@ -18,7 +18,7 @@ from ginsim.running.workshop import Workshop
 
 
 def main(board_path: str, stack_path: str) -> None:
-    """Serves one parent, which watches the file `board_path` and reads `stack_path` after a death."""
+    """Serves a parent, which watches `board_path` and reads `stack_path` after a death."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     inbox, outbox = _take_over_streams()
     tasks: SimpleQueue[bytes] = SimpleQueue()

@@ -8,17 +8,18 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 from filelock import FileLock, Timeout
 
 from ginsim.errors import InputError
+from ginsim.options import read_toml
 from ginsim.plugins.sources import Source
 from ginsim.running.experiment import Experiment
-from ginsim.running.folder import LEDGER, MANIFEST, Entry, Run, Stored
-from ginsim.running.manifest import Manifest
+from ginsim.running.folder import LEDGER, MANIFEST, SUMMARY, Entry, Run, Stored
 
-_LOCK = ".lock"
+_LOCK, _EXPERIMENT = ".lock", "experiment.toml"
 # The low ends of what runs take, so that no run which would fit is refused.
 _BYTES_A_ROW = {"hands": 5, "games": 4}
 _HANDS_A_GAME = 5
@@ -35,15 +36,13 @@ def check_free(out: Path) -> None:
         raise InputError(f"{out} is not an empty folder. Choose another --out.")
 
 
-def check_space(run: Run, folder: Path) -> None:
-    """Refuses a run whose rows can't fit. One that may stop early gets the benefit of the doubt."""
-    experiment, needed = run.manifest.experiment, 0
-    for number, matchup in enumerate(run.manifest.matchups):
-        games = len(run.unplayed(number)) * len(matchup.players)
-        hands = 1 if experiment.hands else min(_HANDS_A_GAME, matchup.rules["max_hands"])
-        rows = {"games": games, "hands": games * hands}
-        needed += sum(rows[table] * _BYTES_A_ROW[table] for table in experiment.tables)
-    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+def check_space(experiment: Experiment, games: int, folder: Path) -> None:
+    """Refuses games whose rows can't fit. A run that may stop early is let through."""
+    rows = {"games": games, "hands": games * (1 if experiment.hands else _HANDS_A_GAME)}
+    needed = sum(rows[table] * _BYTES_A_ROW[table] for table in experiment.tables)
+    existing = next(
+        path for path in (folder.absolute(), *folder.absolute().parents) if path.exists()
+    )
     free = shutil.disk_usage(existing).free
     if needed > free and not experiment.stops_early:
         raise InputError(
@@ -70,7 +69,9 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise InputError(f"Another ginsim is writing to {folder}. Wait for it, or stop it.") from None
+        raise InputError(
+            f"Another ginsim is writing to {folder}. Wait for it, or stop it."
+        ) from None
     try:
         yield
     finally:
@@ -78,7 +79,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def replace(path: Path, parts: Iterable[bytes], sync: bool = False) -> None:
-    """Writes a file in one step. Readers of Parquet skip the draft, as its name starts with a dot."""
+    """Writes a file in one step. Readers of Parquet skip the draft, a dot file."""
     draft = path.with_name(f".{path.name}.draft")
     try:
         with draft.open("wb") as file:
@@ -98,13 +99,23 @@ def begin(run: Run, sources: Mapping[str, Source], repeat: Experiment) -> None:
     for table in run.manifest.experiment.tables:
         (run.path / table).mkdir()
     (run.path / LEDGER).touch()
-    write_plan(run.path, run.manifest, repeat)
+    _write_plan(run, repeat.settings())
 
 
-def write_plan(folder: Path, manifest: Manifest, repeat: Experiment) -> None:
-    """Writes run.json, and the experiment file that repeats the run."""
-    replace(folder / "experiment.toml", [tomli_w.dumps(repeat.settings()).encode()])
-    replace(folder / MANIFEST, [manifest.model_dump_json(indent=1).encode()], sync=True)
+def reopen(run: Run) -> None:
+    """Notes a run's new size, and removes the summary and page that further play would outdate."""
+    for name in (SUMMARY, "report.html"):
+        (run.path / name).unlink(missing_ok=True)
+    repeat = run.manifest.experiment.settings()
+    with contextlib.suppress(InputError):
+        size = {key: repeat[key] for key in ("games", "hands") if key in repeat}
+        repeat = read_toml(run.path / _EXPERIMENT) | ({} if run.manifest.tuning else size)
+    _write_plan(run, repeat)
+
+
+def _write_plan(run: Run, repeat: Mapping[str, Any]) -> None:
+    replace(run.path / _EXPERIMENT, [tomli_w.dumps(repeat).encode()])
+    replace(run.path / MANIFEST, [run.manifest.model_dump_json(indent=1).encode()], sync=True)
 
 
 def stored(data: bytes) -> Stored:
@@ -122,13 +133,16 @@ def append(folder: Path, entry: Entry, shards: Mapping[str, bytes]) -> None:
 def repair(run: Run, play_again: Callable[[Entry], Mapping[str, bytes]]) -> None:
     """Makes the files agree with the ledger's sound lines, after any kind of stop or damage."""
     folder, tables = run.path, run.manifest.experiment.tables
-    sound, kept = Run(run.manifest), set()
+    sound = Run(run.manifest)
+    kept: set[Path] = set()
 
     def lines(ledger: Iterable[bytes]) -> Iterator[bytes]:
         for line in ledger:
             if line.endswith(b"\n") and (entry := sound.add_line(line)):
                 paths = {table: entry.shard_path(folder, table) for table in entry.shards}
-                if {t: stored(p.read_bytes()) for t, p in paths.items() if p.exists()} != entry.shards:
+                if {
+                    t: stored(p.read_bytes()) for t, p in paths.items() if p.exists()
+                } != entry.shards:
                     shards = play_again(entry)
                     entry.shards = {table: stored(data) for table, data in shards.items()}
                     _write_shards(folder, entry, shards)

@@ -1,0 +1,175 @@
+"""The calls that play and open runs. The commands are thin wrappers round these."""
+
+import json
+import os
+import threading
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from ginsim.errors import InputError, unknown
+from ginsim.plugins.sources import Source
+from ginsim.plugins.specs import Spec
+from ginsim.running import launch, writer
+from ginsim.running.execution import Execution
+from ginsim.running.experiment import Experiment
+from ginsim.running.folder import SUMMARY, Run
+from ginsim.running.roster import Numbering
+
+if TYPE_CHECKING:
+    from ginsim.results import Results
+
+Named = str | os.PathLike[str] | ModuleType | type
+Strategy = Named | tuple[Named, Mapping[str, object]]
+"""A spec, a path, a module or a class; or one of those and a dict of parameters."""
+
+
+def match(*strategies: Strategy, **options: Any) -> "Results":
+    """Plays strategies at one table, each deal once per seat rotation.
+
+    The options are those of the command: `games` or `hands`, `rules`, `set` (a dict), `seed`,
+    `record`, `until`, `until_within`, `timeout`, `jobs`, `scheduler`, `out`, `debug`,
+    `fail_fast` and `progress`. `report=True` also writes the report.
+    """
+    return _play("match", strategies, options)
+
+
+def tournament(*strategies: Strategy, **options: Any) -> "Results":
+    """Plays every pair (of all bundled bots, if none is named), or `gauntlet` against each."""
+    return _play("tournament", strategies, options)
+
+
+def sweep(*strategies: Strategy, vary: Mapping[str, Any], **options: Any) -> "Results":
+    """Plays a match at each point of a grid, such as `vary={"knock_at": range(11)}`."""
+    return _play("sweep", strategies, options | {"vary": vary})
+
+
+def tune(strategy: Strategy, against: Any, vary: Mapping[str, Any], **options: Any) -> "Results":
+    """Searches for the best parameters, and confirms them on fresh deals.
+
+    The winner's spec is in the results' `summary["tuning"]["best"]`.
+    """
+    return _play("tune", [strategy], options | {"against": against, "vary": vary})
+
+
+def run(file: str | os.PathLike[str], **options: Any) -> "Results":
+    """Plays an experiment file. Options replace the file's settings."""
+    report, execution, changes = _split(options)
+    return _start(Experiment.read(Path(file).expanduser()).changed(changes), execution, {}, report)
+
+
+def resume(
+    folder: str | os.PathLike[str],
+    *,
+    games: int | None = None,
+    hands: int | None = None,
+    use_saved_sources: bool = False,
+    **options: Any,
+) -> "Results":
+    """Finishes a run that was stopped or damaged, or extends it to `games` or `hands` in all."""
+    report, execution, fixed = _split(options)
+    if fixed or execution.out:
+        raise InputError(f"A run's {next(iter(fixed), 'out')} can't be changed when it is resumed.")
+    finisher, size = _Finisher(), {"games": games, "hands": hands}
+    launch.resume(Path(folder).expanduser(), size, use_saved_sources, execution, finisher)
+    return finisher.results(report)
+
+
+def load(folder: str | os.PathLike[str]) -> "Results":
+    """Opens a results folder, finished or not. No code in it is run."""
+    from ginsim.results import Results
+
+    return Results(Run.open(Path(folder)))
+
+
+def _play(kind: str, strategies: Iterable[Any], options: dict[str, Any]) -> "Results":
+    report, execution, settings = _split(options)
+    objects = Objects()
+    settings |= {"kind": kind, "strategies": objects.specs(list(strategies))}
+    if "against" in settings:
+        settings["against"] = objects.specs([settings["against"]])
+    if "gauntlet" in settings:
+        settings["gauntlet"] = objects.spec(settings["gauntlet"])
+    return _start(Experiment.of(settings), execution, objects.sources, report)
+
+
+def _start(
+    experiment: Experiment, execution: Execution, objects: Mapping[str, Source], report: bool
+) -> "Results":
+    finisher = _Finisher()
+    launch.start(experiment, execution, objects, finisher)
+    return finisher.results(report)
+
+
+def _split(options: Mapping[str, Any]) -> tuple[bool, Execution, dict[str, Any]]:
+    """Whether to report, how to run, and the settings of the experiment."""
+    known = ["report", *Execution.model_fields, *Experiment.model_fields]
+    for key in options.keys() - known:
+        raise unknown("option", key, known)
+    given = {key: value for key, value in options.items() if value is not None}
+    report = bool(given.pop("report", False))
+    execution = {key: given.pop(key) for key in Execution.model_fields if key in given}
+    if isinstance(given.get("rules"), os.PathLike):
+        given["rules"] = os.fspath(given["rules"])
+    return report, Execution.checked(execution, "option"), given
+
+
+class Objects:
+    """Gives each strategy as a spec, and keeps those that have no file."""
+
+    def __init__(self) -> None:
+        self.sources: dict[str, Source] = {}
+        self._names: dict[int, str] = {}
+        self._numbering = Numbering()
+
+    def specs(self, strategies: list[Any]) -> list[str]:
+        """The specs of several strategies, which may come as one list."""
+        if len(strategies) == 1 and isinstance(strategies[0], list | tuple | set):
+            inner = list(strategies[0])
+            if not (len(inner) == 2 and isinstance(inner[1], Mapping)):
+                strategies = inner
+        return [self.spec(strategy) for strategy in strategies]
+
+    def spec(self, strategy: Any) -> str:
+        """The spec of one strategy."""
+        match strategy:
+            case str() | os.PathLike():
+                return str(os.fspath(strategy))
+            case (named, Mapping() as params):
+                spec = Spec.parse(self.spec(named))
+                return str(Spec(spec.target, {**spec.params, **params}))
+            case ModuleType(__file__=str() as file) if strategy.__name__ != "__main__":
+                return file
+            case ModuleType() | type():
+                if id(strategy) not in self._names:
+                    name = self._numbering.unique(strategy.__name__.rpartition(".")[2].strip("_"))
+                    self._names[id(strategy)] = name
+                    self.sources[name] = Source.of_object(strategy)
+                return self._names[id(strategy)]
+        raise InputError(
+            f"{strategy!r} is not a strategy. Give a name, a path, a module or a class "
+            "(the class itself, not an instance)."
+        )
+
+
+class _Finisher:
+    """Writes a run's summary."""
+
+    def __init__(self) -> None:
+        # The statistics import while this process would only be waiting for its workers.
+        self._importing = threading.Timer(0.05, import_module, ["ginsim.results"])
+        self._importing.start()
+
+    def __call__(self, run: Run) -> None:
+        self._importing.join()
+        from ginsim.results import Results
+
+        self._results = Results(run)
+        writer.replace(run.path / SUMMARY, [json.dumps(self._results.summary, indent=1).encode()])
+
+    def results(self, report: bool) -> "Results":
+        if report:
+            self._results.report()
+        return self._results

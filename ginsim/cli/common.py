@@ -1,0 +1,123 @@
+"""The options and the output that several commands share.
+
+Values stay text here. They are checked where files and Python calls are, with the same messages.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from ginsim.results import Results
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def _pairs(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    from ginsim.plugins.specs import parse_pairs
+
+    return parse_pairs(pairs, option.opts[0])
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+debug_option = click.option(
+    "--debug", is_flag=True, help="One process, plain Python: print and breakpoint() work."
+)
+saved_sources_option = click.option(
+    "--use-saved-sources", is_flag=True, help="Run the folder's own copies of the strategies."
+)
+set_option = click.option(
+    "--set", multiple=True, metavar="KEY=VALUE", callback=_pairs, help="Change one rule."
+)
+rules_options = _together(
+    click.option("--rules", metavar="PRESET|FILE", help="See `ginsim rules`.  [default: standard]"),
+    set_option,
+)
+seed_option = click.option("--seed", metavar="N", help="[default: a fresh one, printed]")
+timeout_option = click.option(
+    "--timeout", metavar="SECONDS", help="Limit per decision.  [default: 30]"
+)
+jobs_option = click.option("--jobs", metavar="N", help="Worker processes.  [default: all cores]")
+size_options = _together(
+    click.option("--games", metavar="N", help="Whole games per matchup.  [default: 1000]"),
+    click.option("--hands", metavar="N", help="Single hands per matchup, in place of games."),
+)
+vary_option = click.option(
+    "--vary",
+    multiple=True,
+    metavar="KEY=VALUES",
+    callback=_pairs,
+    help="Values such as 0..10, 0..1:0.25 or 10,25.",
+)
+stopping_options = _together(
+    click.option("--until", metavar="decided", help="Stop once there is a clear winner."),
+    click.option("--until-within", metavar="0.5%", help="Stop once the win rate is this exact."),
+)
+execution_options = _together(
+    jobs_option,
+    click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster."),
+    click.option("--fail-fast", is_flag=True, help="Stop the whole run at a strategy's fault."),
+    click.option(
+        "--report/--no-report", default=True, help="Write report.html, charts and tables."
+    ),
+    json_option,
+)
+play_options = _together(
+    size_options,
+    rules_options,
+    seed_option,
+    click.option("--out", metavar="DIR", help="[default: a new folder in results/]"),
+    click.option("--record", metavar="hands|games|summary", help="Rows to keep.  [default: hands]"),
+    timeout_option,
+    debug_option,
+    execution_options,
+)
+
+
+def console() -> "Console":
+    """Standard output, on which users' text is never markup."""
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def print_json(value: object) -> None:
+    """Prints a value as JSON."""
+    import json
+
+    click.echo(json.dumps(value, indent=1))
+
+
+def present(results: "Results", as_json: bool, report: bool) -> None:
+    """Prints a run and writes its report."""
+    from ginsim.errors import harmless
+    from ginsim.reporting.terminal import show
+
+    if as_json:
+        print_json(results.summary)
+    else:
+        show(results.summary, console())
+    place = f"Report: {results.report()}" if report else f"Results: {results.path}"
+    click.echo(harmless(place), err=True)
+
+
+def play(call: str, *args: Any, as_json: bool, report: bool, **options: Any) -> None:
+    """Runs one of the Python calls that play, and presents it. A strategy's fault is status 1."""
+    from ginsim import api
+
+    results = getattr(api, call)(*args, **options)
+    present(results, as_json, report)
+    if any(matchup["fault"] for matchup in results.summary["matchups"]):
+        raise SystemExit(1)

@@ -1,0 +1,56 @@
+"""How a run is carried out. None of these settings changes its results."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from ginsim.errors import InputError
+from ginsim.options import Options
+from ginsim.running.executors import Executor, InProcess, Local, usable_cores
+from ginsim.running.notices import Notices
+
+
+class Execution(Options):
+    """`scheduler` is a Dask scheduler's address or a `distributed.Client`."""
+
+    jobs: Annotated[int, Field(ge=1, le=1_024)] | None = None
+    scheduler: Any = None
+    out: Path | None = None
+    debug: bool = False
+    fail_fast: bool = False
+    progress: bool = True
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.debug and self.scheduler:
+            raise InputError("--debug plays in this process, so it can't use a scheduler.")
+        return self
+
+    @contextlib.contextmanager
+    def local(
+        self, timeout: float, notices: Notices, workers: int | None = 0
+    ) -> Iterator[Executor]:
+        """An executor on this machine, with this many `workers` (None: all) started at once."""
+        if self.debug:
+            yield InProcess()
+            return
+        jobs = self.jobs or usable_cores()
+        with Local(jobs, timeout, notices.compiling) as executor:
+            if not self.scheduler:
+                executor.crew.start(jobs if workers is None else min(workers, jobs))
+            yield executor
+
+    @contextlib.contextmanager
+    def for_play(self, local: Executor, timeout: float, notices: Notices) -> Iterator[Executor]:
+        """The executor for chunks: the cluster if there is one, and otherwise `local`."""
+        if not self.scheduler:
+            yield local
+            return
+        from ginsim.running.cluster import Cluster
+
+        local.close()
+        with Cluster(self.scheduler, timeout, notices) as cluster:
+            yield cluster

@@ -1,0 +1,179 @@
+"""Starts or resumes a run in its folder, and sees it through."""
+
+import contextlib
+import shlex
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from ginsim.errors import InputError, RunError
+from ginsim.plugins.sources import Source
+from ginsim.running import runner, writer
+from ginsim.running.execution import Execution
+from ginsim.running.executors import Executor
+from ginsim.running.experiment import Experiment
+from ginsim.running.folder import Entry, Run
+from ginsim.running.messages import Chunk, Fault
+from ginsim.running.notices import Meter, Notices
+from ginsim.running.originals import find_sources
+from ginsim.running.plan import Plan
+from ginsim.running.versions import engine_digest
+
+_LONG_RUN = 50_000
+"""From this size on, all workers start at once; below it, one may well be done before the next."""
+
+Finish = Callable[[Run], None]
+"""Is called while the folder is still locked."""
+
+
+def start(
+    experiment: Experiment, execution: Execution, objects: Mapping[str, Source], finish: Finish
+) -> Run:
+    """Plays a new run. Nothing is written until all of the input has been checked."""
+    plan, notices = Plan(experiment, objects), Notices(execution.progress)
+    out = execution.out and execution.out.expanduser()
+    if out:
+        writer.check_free(out)
+    writer.check_space(plan.experiment, plan.games, out or Path("results"))
+    workers = None if plan.games >= _LONG_RUN else 0
+    with execution.local(experiment.timeout, notices, workers) as local:
+        plan.roster.prepare(local, plan.rules, notices, plan.first_point())
+        manifest = None if experiment.kind == "tune" else plan.manifest()
+        with execution.for_play(local, experiment.timeout, notices) as executor:
+            if manifest is None:
+                from ginsim.running.tuning import tune
+
+                manifest = tune(plan, executor, notices)
+            with _claimed(out, experiment.kind) as folder:
+                run = Run(manifest, folder)
+                writer.begin(
+                    run, plan.roster.sources, plan.experiment.with_specs(plan.roster.pinned)
+                )
+                _play(run, plan.roster.sources, executor, execution, notices, finish)
+    return run
+
+
+def resume(
+    path: Path, size: Mapping[str, object], use_saved: bool, execution: Execution, finish: Finish
+) -> Run:
+    """Mends, finishes and perhaps extends a run. `size` may have new `games` or `hands`."""
+    notices = Notices(execution.progress)
+    Run.open(path, skip_damage=True)  # A folder that is no run gets no lock file.
+    with writer.locked(path):
+        run = Run.open(path, skip_damage=True)
+        if run.manifest.engine != engine_digest():
+            raise InputError(
+                f"{path} was played by another engine (ginsim {run.manifest.versions['ginsim']}, "
+                f"engine {run.manifest.engine}), which might play differently. Resume it with that "
+                "version, or start a new run from its experiment.toml."
+            )
+        sources = find_sources(run, run.manifest.strategies, use_saved)
+        experiment = _resized(run, size)
+        run.manifest = run.manifest.model_copy(update={"experiment": experiment})
+        left = (len(run.unplayed(n)) * len(m.players) for n, m in enumerate(run.manifest.matchups))
+        writer.check_space(experiment, sum(left), path)
+        with (
+            execution.local(experiment.timeout, notices) as local,
+            execution.for_play(local, experiment.timeout, notices) as executor,
+        ):
+            with _disk_errors(run):
+                writer.repair(run, lambda entry: _play_again(run, sources, executor, entry))
+                writer.reopen(run)
+            run = Run.open(path)
+            _play(run, sources, executor, execution, notices, finish)
+    return run
+
+
+def fault_report(run: Run, matchup: int, fault: Fault) -> str:
+    """A fault, and the command that shows it again."""
+    which = f" --matchup {matchup}" if len(run.matchups) > 1 else ""
+    command = f"ginsim replay {_quoted(run)}{which} --game {fault.game} --hand {fault.hand}"
+    return f"{fault.message}\n  to replay it: {command}"
+
+
+def _play(
+    run: Run,
+    sources: Mapping[str, Source],
+    executor: Executor,
+    execution: Execution,
+    notices: Notices,
+    finish: Finish,
+) -> None:
+    meter = Meter(run)
+
+    def keep(entry: Entry, shards: Mapping[str, bytes]) -> None:
+        writer.append(run.path, entry, shards)
+        show(meter.count(entry.matchup, entry.tally["hands"].y), meter.hands)
+        if entry.fault and execution.fail_fast:
+            raise RunError(f"{fault_report(run, entry.matchup, entry.fault)}\n{_resume_hint(run)}")
+
+    try:
+        with _disk_errors(run), notices.bar() as show:
+            runner.play(run, sources, executor, keep)
+    except KeyboardInterrupt:
+        executor.close()
+        notices.say(f"Interrupted. {_resume_hint(run)}")
+        raise
+    executor.close()
+    for matchup, progress in enumerate(run.matchups):
+        if progress.fault:
+            notices.say(fault_report(run, matchup, progress.fault))
+    with _disk_errors(run):
+        finish(run)
+
+
+def _play_again(
+    run: Run, sources: Mapping[str, Source], executor: Executor, entry: Entry
+) -> Mapping[str, bytes]:
+    setup = runner.setup_of(run.manifest, sources, entry.matchup)
+    chunk = Chunk(setup, range(entry.start, entry.stop), tuple(entry.shards))
+    played = runner.submit_chunk(executor, chunk, run.manifest, sources).result()
+    if played.tally != entry.tally:
+        raise RunError(
+            f"The lost rows of deal sets {entry.start} to {entry.stop - 1} came out differently "
+            "this time, so a strategy is not repeatable. `ginsim check` shows why."
+        )
+    return played.shards
+
+
+def _resized(run: Run, size: Mapping[str, object]) -> Experiment:
+    old = run.manifest.experiment
+    new = old.changed(size)
+    unit = "hands" if old.hands else "games"
+    if bool(new.hands) != bool(old.hands):
+        raise InputError(f"This run counts {unit}, so extend it with --{unit}.")
+    if new.size < old.size:
+        raise InputError(
+            f"--{unit} is the new total, so it can't be below this run's {old.size:,}."
+        )
+    return new
+
+
+@contextlib.contextmanager
+def _claimed(out: Path | None, kind: str) -> Iterator[Path]:
+    try:
+        if out:
+            out.mkdir(parents=True, exist_ok=True)
+        folder = out or writer.new_folder(kind)
+    except OSError as error:
+        raise InputError(f"Can't make {error.filename}: {error.strerror}. Try --out.") from None
+    with writer.locked(folder):
+        writer.check_free(folder)
+        yield folder
+
+
+@contextlib.contextmanager
+def _disk_errors(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RunError(f"The run stopped: {error}. {_resume_hint(run)}") from None
+
+
+def _resume_hint(run: Run) -> str:
+    saved = any(record.path is None for record in run.manifest.strategies.values())
+    option = " --use-saved-sources" if saved else ""
+    return f"What was finished is kept. To go on: ginsim resume {_quoted(run)}{option}"
+
+
+def _quoted(run: Run) -> str:
+    return shlex.quote(str(run.path))

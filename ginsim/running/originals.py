@@ -1,0 +1,45 @@
+"""Finds the strategies of a stored run again, as they were when it began."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from ginsim.errors import InputError
+from ginsim.plugins import specs
+from ginsim.plugins.sources import Source, changed_files, root_of
+from ginsim.running.folder import Run
+from ginsim.running.manifest import StrategyRecord
+
+_SAVED = "--use-saved-sources plays the copies in the results folder; use it if you trust them."
+
+
+def find_sources(run: Run, keys: Collection[str], use_saved: bool) -> dict[str, Source]:
+    """The files of these strategies. The folder's own copies are used only with `use_saved`."""
+    return {key: (_saved if use_saved else _original)(run, key) for key in keys}
+
+
+def _original(run: Run, key: str) -> Source:
+    record = run.manifest.strategies[key]
+    if record.path is None:
+        raise InputError(f"{key} was made in Python, and has no file. {_SAVED}")
+    path = Path(record.path)
+    if record.bundled:
+        path = specs.bundled(run.game).get(path.stem, path)
+    # A manifest could name any file, and a folder from elsewhere must not get its own code run.
+    if path.resolve().is_relative_to(run.path.resolve()):
+        raise InputError(f"{key} lies within the results folder. {_SAVED}")
+    root = root_of(path, record.entry)
+    if changed := changed_files(root, record.files):
+        state = "has been edited" if changed[0].exists() else "has gone"
+        raise InputError(f"{key} has changed since this run: {changed[0]} {state}. {_SAVED}")
+    return _read(record, root, path)
+
+
+def _saved(run: Run, key: str) -> Source:
+    record, root = run.manifest.strategies[key], run.path / "sources" / key
+    if changed := changed_files(root, record.files):
+        raise InputError(f"The saved copy {changed[0]} is missing or has been edited.")
+    return _read(record, root, Path(record.path) if record.path else None)
+
+
+def _read(record: StrategyRecord, root: Path, path: Path | None) -> Source:
+    return Source(path, record.entry, {name: (root / name).read_bytes() for name in record.files})

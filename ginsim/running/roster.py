@@ -1,0 +1,113 @@
+"""Turns the strategies that an experiment names into players, loaded and compiled by workers."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ginsim.game import Game
+from ginsim.options import Options
+from ginsim.plugins import specs
+from ginsim.plugins.params import bind
+from ginsim.plugins.sources import Source
+from ginsim.plugins.specs import Spec
+from ginsim.running.executors import Executor, InProcess
+from ginsim.running.manifest import Player, StrategyRecord
+from ginsim.running.messages import Prepared, Request
+from ginsim.running.notices import Notices
+
+
+class Roster:
+    """The strategies of a run, each file once, under a key that is unique within the run."""
+
+    def __init__(self, game: Game, texts: Sequence[str], objects: Mapping[str, Source]) -> None:
+        """`objects` are strategies made in Python, by the name that they have among `texts`."""
+        self._game = game
+        self.specs = [Spec.parse(text) for text in texts]
+        self._origins: dict[str, Path | Source] = {}
+        self._keys: dict[str, str] = {}
+        self._prepared: dict[str, Prepared] = {}
+        found: dict[object, str] = {}
+        names = Numbering()
+        for spec in self.specs:
+            origin = objects.get(spec.target) or specs.find(spec, game)
+            identity = origin if isinstance(origin, Path) else origin.digest
+            if identity not in found:
+                found[identity] = names.unique(spec.name.strip(". ") or "strategy")
+                self._origins[found[identity]] = origin
+            self._keys[spec.target] = found[identity]
+
+    def prepare(
+        self, executor: Executor, rules: Options, notices: Notices, first: Mapping[str, object]
+    ) -> None:
+        """Loads them all, side by side. `first` has further parameters for the first of them."""
+        futures = {}
+        for index, spec in enumerate(self.specs):
+            if (key := self._keys[spec.target]) not in futures:
+                params = {**spec.params, **(first if index == 0 else {})}
+                request = Request(
+                    spec.name, self._origins[key], params, self._game.name, dict(rules)
+                )
+                plain = isinstance(executor, InProcess)
+                futures[key] = executor.submit(
+                    "ginsim.running.preparing:prepare", [], request, plain
+                )
+        for key, future in futures.items():
+            self._prepared[key] = prepared = future.result()
+            if prepared.notice:
+                notices.say(prepared.notice)
+
+    def prepared(self, spec: Spec) -> Prepared:
+        """What a worker found out about one of the strategies."""
+        return self._prepared[self._keys[spec.target]]
+
+    def player(self, spec: Spec, name: str) -> Player:
+        """One of the strategies with its parameters, which are checked here."""
+        params = bind(spec.name, self.prepared(spec).params, spec.params)
+        return Player(name=name, strategy=self._keys[spec.target], params=params)
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        """The files of each strategy."""
+        return {key: prepared.source for key, prepared in self._prepared.items()}
+
+    @property
+    def records(self) -> dict[str, StrategyRecord]:
+        """Each strategy as the manifest holds it."""
+        bundled = specs.bundled(self._game).values()
+        return {
+            key: StrategyRecord(
+                path=str(source.path) if source.path else None,
+                bundled=source.path in bundled,
+                entry=source.entry,
+                files=source.hashes,
+                compiled=compiled,
+            )
+            for key, (source, _, compiled, _) in self._prepared.items()
+        }
+
+    def pinned(self, spec: Spec) -> Spec:
+        """The spec as it can be found from any folder: a bundled bot's name, or a full path."""
+        path = self.prepared(spec).source.path
+        if path is None or specs.bundled(self._game).get(spec.target) == path:
+            return spec
+        return spec._replace(target=str(path))
+
+
+class Numbering:
+    """Makes names unique: a repeated `simple` becomes `simple#2`."""
+
+    def __init__(self) -> None:
+        # Keys name folders, which some systems don't tell apart by case.
+        self._taken: Counter[str] = Counter()
+
+    def unique(self, name: str) -> str:
+        """The name, numbered if it is taken."""
+        self._taken[name.lower()] += 1
+        count = self._taken[name.lower()]
+        return name if count == 1 else self.unique(f"{name}#{count}")
+
+
+def labels(entrants: Sequence[Spec]) -> list[str]:
+    """What the players are called: their names and parameters, numbered where they repeat."""
+    names = Numbering()
+    return [names.unique(str(spec._replace(target=spec.name))) for spec in entrants]

@@ -1,0 +1,29 @@
+"""Takes the upcard when it helps, and knocks at a chosen count."""
+
+from typing import NamedTuple
+
+from ginsim import kit
+
+# A card is an int, and a set of cards is an int too. `kit` has the calls that work on them, and
+# `view` is all that you may know. Run with --debug to use print(view) and breakpoint().
+
+
+class Params(NamedTuple):
+    """Set these as NAME:knock_at=4, or try them all with `ginsim sweep`."""
+
+    knock_at: int = 10
+
+
+def draw(view: kit.View, params: Params) -> bool:
+    """True takes the upcard. False draws from the stock, or passes the opening offer."""
+    return kit.improves(view.hand, view.upcard)
+
+
+def discard(view: kit.View, params: Params) -> int:
+    """One card of view.legal_discards."""
+    return kit.best_discard(view)
+
+
+def knock(view: kit.View, params: Params) -> bool:
+    """Asked after the discard, whenever knocking is legal. Gin is declared for you."""
+    return kit.deadwood(view.hand) <= params.knock_at

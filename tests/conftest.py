@@ -1,0 +1,21 @@
+import pytest
+from click.testing import CliRunner
+
+from ginsim.cli import main
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli():
+    """Runs a command in this process, and checks its exit status."""
+
+    def run(*args, status=0, input=None):
+        result = CliRunner().invoke(main, list(map(str, args)), input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
