@@ -75,8 +75,9 @@ class Results:
     def _rows(self, table: Literal["hands", "games"]) -> "pd.DataFrame":
         import pandas as pd
 
-        from ginsim.reporting.rows import why_missing
+        from ginsim.reporting.rows import reading, why_missing
 
         if shards := self._run.shards(table):
-            return pd.read_parquet(shards)
+            with reading(self.path / table):
+                return pd.read_parquet(shards)
         raise InputError(f"{self.path} has no rows of {table}. {why_missing(self._run, table)}")

@@ -1,6 +1,7 @@
 """Streams a run's recorded rows into counts by block of deals, in bounded memory."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from ginsim.errors import InputError
 from ginsim.reporting.matchups import Sample
+from ginsim.reporting.text import printable
 from ginsim.stats.blocks import BLOCKS, Integers
 
 if TYPE_CHECKING:
@@ -37,6 +40,17 @@ def why_missing(run: "Run", table: str) -> str:
     if experiment.record not in ("hands", table):
         return f"The run used --record {experiment.record}, and these need --record {table}."
     return "No deal was played to its end without a fault."
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns a failure to read recorded rows into a message for the user."""
+    try:
+        yield
+    except (OSError, pa.ArrowInvalid) as error:
+        raise InputError(
+            f"{path} can't be read: {printable(error)}. `ginsim resume` plays damaged parts again."
+        ) from None
 
 
 class RowCounts:
@@ -121,13 +135,13 @@ def _add(counts: Integers, cells: NDArray[np.int32], weights: NDArray[Any] | Non
 def _batches(shards: Sequence[Path], wanted: list[str], outcomes: list[str]) -> Iterator[Columns]:
     """Those of the wanted columns that exist, with -1 for null, a cache-sized piece at a time."""
     for shard in shards:
-        present = [name for name in wanted if name in pq.read_schema(shard).names]
-        with pq.ParquetFile(shard, read_dictionary=list({"outcome"} & {*present})) as file:
-            for batch in file.iter_batches(_BATCH, columns=present, use_threads=False):
-                rows = {"block": (batch["deal_set"].to_numpy() & BLOCKS - 1).astype(np.int32)}
-                for name in present[1:]:
-                    rows[name] = _integers(batch[name], outcomes)
-                yield rows
+        with reading(shard):
+            schema = pq.read_schema(shard)
+            present = [name for name in wanted if name in schema.names]
+            with pq.ParquetFile(shard, read_dictionary=list({"outcome"} & {*present})) as file:
+                for batch in file.iter_batches(_BATCH, columns=present, use_threads=False):
+                    rows = {name: _integers(batch[name], outcomes) for name in present}
+                    yield rows | {"block": rows["deal_set"] & BLOCKS - 1}
 
 
 def _integers(column: Any, outcomes: list[str]) -> NDArray[np.int32]:

@@ -74,7 +74,7 @@ class Contents:
         if self._ranked and self._sweep:
             yield from self._sweep_win_rates(sweep.Grid(summary))
         elif self._ranked:
-            caption = "Strength. The dashed line is where equal players would stand."
+            caption = "Strength. A dashed line is where equal players would stand."
             if any(one_sided(row["elo"]) for row in self._ranked):
                 caption += " An arrow marks a bot whose Elo has only one bound."
             yield Chart("ratings", caption, partial(field.ratings, summary, self._ranked))

@@ -48,6 +48,8 @@ def notes(summary: Json) -> Iterator[str]:
         yield "This run is unfinished: the figures cover the deals played so far."
     yield from _faults(summary)
     yield from _caps(summary)
+    if any(matchup["deal_sets"] == 1 for matchup in summary["matchups"]):
+        yield "One set of deals is too few for an interval, so figures that rest on one have none."
     if split := [matchup_label(m) for m in summary["matchups"] if m["all_split"]]:
         where = listed(split, comma="; ")
         yield f"Every mirrored pair split in {where}: the bots may be identical."

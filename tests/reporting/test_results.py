@@ -34,6 +34,14 @@ def test_rows_that_were_not_recorded_are_a_clear_error(tmp_path):
         _ = results.hands
 
 
+def test_a_damaged_shard_is_a_clear_error(tmp_path):
+    run = InventedRun(tmp_path, [("ab", (1, 1))], 5)
+    run.shards("hands")[0].write_bytes(b"not Parquet")
+    for read in (Results(run).report, lambda: Results(run).hands):
+        with pytest.raises(InputError, match="can't be read"):
+            read()
+
+
 def test_printing_a_result_needs_no_heavy_library():
     code = "import sys, ginsim.results, ginsim.reporting.terminal; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

@@ -122,7 +122,7 @@ def cross_table(summary: Json, names: Sequence[str]) -> Figure:
     if size <= _MOST_WRITTEN:
         marks.write_in_cells(panel, mesh, texts, 8.5 if size <= 12 else 110 / size)
     numbered = sum(map(len, labels(names))) > 50
-    rows = [f"{name}  {place:>2}" if numbered else name for place, name in enumerate(names, 1)]
+    rows = [f"{name} ({place})" if numbered else name for place, name in enumerate(names, 1)]
     marks.cell_ticks(panel.yaxis, rows, most=40)
     marks.cell_ticks(panel.xaxis, range(1, size + 1) if numbered else names)
     panel.set_xlabel("Opponent")

@@ -72,7 +72,7 @@ def bars(panel: Axes, estimates: Floats, colour: str | Sequence[str]) -> None:
     panel.grid(False)
     decimals = 1 if ends.max() >= 1 else 2
     for row, end in enumerate(ends):
-        figure = f" {value[row]:.{decimals}f}"
+        figure = f"\N{NO-BREAK SPACE}{value[row]:.{decimals}f}"
         panel.text(end, row, figure, size=6.5, color=INK, va="center_baseline", in_layout=False)
 
 
