@@ -142,7 +142,9 @@ def convergence(summary: Json, history: Any) -> Figure:
         marks.level(panel, fair_share(summary))
         panel.set_title(label(matchup_label(summary["matchups"][number])), size=8)
         span = looks["out_of"].max() / looks["out_of"].min()
-        if span >= 8:
+        if span < 8:
+            marks.whole_numbers(panel)
+        else:
             panel.set_xscale("log")
             panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if span < 300 else (1,)))
             panel.xaxis.set_minor_locator(NullLocator())

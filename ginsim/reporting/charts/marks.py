@@ -95,7 +95,7 @@ def band(panel: Axes, x: ArrayLike, estimates: Floats, colour: str, **line: Any)
     value, low, high = estimates.T
     panel.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
     panel.plot(x, value, color=colour, marker="o" if len(value) <= 40 else "", ms=2.5, **line)
-    missing = np.pad(np.isnan(value), 1, constant_values=True)
+    missing = np.pad(np.isnan(low), 1, constant_values=True)
     alone = missing[:-2] & missing[2:] & ~missing[1:-1]
     if alone.any():
         panel.vlines(np.asarray(x)[alone], low[alone], high[alone], color=colour, alpha=0.4)

@@ -64,7 +64,7 @@ def outcome_curves(grid: Grid, outcomes: Sequence[Series]) -> Figure:
     figure, panels = marks.grid_panels(len(outcomes), 1.9)
     for panel, outcome in zip(panels, outcomes, strict=True):
         _curve(panel, grid, grid.keys[0], outcome)
-        panel.set_ylim(bottom=0)
+        panel.set_ylim(0, 1.05 * panel.get_ylim()[1])
     figure.supylabel("% of hands")
     return figure
 
