@@ -3,7 +3,7 @@
 import json
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -20,6 +20,7 @@ from ginsim.running.roster import Numbering
 
 if TYPE_CHECKING:
     from ginsim.results import Results
+    from ginsim.running.checking import Finding
 
 Named = str | os.PathLike[str] | ModuleType | type
 Strategy = Named | tuple[Named, Mapping[str, object]]
@@ -75,6 +76,20 @@ def resume(
     finisher, size = _Finisher(), {"games": games, "hands": hands}
     launch.resume(Path(folder).expanduser(), size, use_saved_sources, execution, finisher)
     return finisher.results(report)
+
+
+def check(strategy: Strategy, **options: Any) -> "list[Finding]":
+    """The findings of `ginsim check`, each with a `check`, a `status` and a `detail`."""
+    return list(findings(strategy, **options))
+
+
+def findings(strategy: Strategy, **options: Any) -> "Iterator[Finding]":
+    """The same, one by one as they are made."""
+    from ginsim.running import checking
+
+    _, execution, settings = _split(options)
+    objects = Objects()
+    return checking.check(objects.spec(strategy), settings, execution, objects.sources)
 
 
 def load(folder: str | os.PathLike[str]) -> "Results":

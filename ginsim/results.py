@@ -1,5 +1,6 @@
 """What the Python calls return: a run's summary, its rows as DataFrames, and its report."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -55,6 +56,21 @@ class Results:
     def hands(self) -> "pd.DataFrame":
         """A row for each hand, all read into memory."""
         return self._rows("hands")
+
+    def moves(
+        self,
+        games: Iterable[int] | int | None = None,
+        matchup: int | None = None,
+        *,
+        use_saved_sources: bool = False,
+        jobs: int | None = None,
+    ) -> "pd.DataFrame":
+        """A row for each decision in these games (default: all), found by playing them again."""
+        from ginsim.running.execution import Execution
+        from ginsim.running.replays import moves
+
+        execution = Execution.checked({"jobs": jobs}, "option")
+        return moves(self._run, games, matchup, use_saved_sources, execution)
 
     def report(self) -> Path:
         """Writes report.html, charts/ and tables/ into the folder, and returns the page's path."""

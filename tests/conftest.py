@@ -1,7 +1,13 @@
+import os
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
 from ginsim.cli import main
+
+# The tests' bots stay out of the user's own cache.
+os.environ.setdefault("GINSIM_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "ginsim"))
 
 
 @pytest.fixture(autouse=True)

@@ -2,9 +2,10 @@
 
 import contextlib
 import io
+import json
 import time
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from ginsim.engine import Engine
 from ginsim.native import store
@@ -21,20 +22,28 @@ _SECONDS = 2.0
 """A strategy too slow to play all of those hands in this time is judged on the first of them."""
 
 
-def why_plain(
+class Verdict(NamedTuple):
+    """Why a strategy must run as plain Python, if it must; and if its compiled form `differs`."""
+
+    why_plain: str | None
+    differs: bool
+
+
+def judge(
     strategy: Strategy, params: Mapping[str, Value], rules: Options, memory: Any = None
-) -> str | None:
-    """None if the strategy is to run compiled, or else the reason. The verdict is stored."""
+) -> Verdict:
+    """Compiles and compares a strategy, unless a verdict on exactly this case is stored."""
     name = store.digest("verdict", strategy.reach.key, params, rules)
-    stored = store.read(name)
-    if stored is None:
-        reason = why_not_compiled(strategy) or difference(strategy, params, rules, memory)
-        stored = (reason or "").encode()
-        store.write(name, stored)
-    return stored.decode() or None
+    if stored := store.read(name):
+        return Verdict(*json.loads(stored))
+    obstacle = why_not_compiled(strategy)
+    difference = None if obstacle else _difference(strategy, params, rules, memory)
+    verdict = Verdict(obstacle or difference, difference is not None)
+    store.write(name, json.dumps(verdict).encode())
+    return verdict
 
 
-def difference(
+def _difference(
     strategy: Strategy, params: Mapping[str, Value], rules: Options, memory: Any = None
 ) -> str | None:
     """Plays a fixed set of hands compiled and plain, and says where they first differ."""

@@ -29,6 +29,7 @@ def write_report(run: "Run", summary: Json) -> Path:
         title=f"{run.game.title} {summary['kind']}",
         sections=sections,
         command=run.manifest.experiment.command(),
+        tuning_command=run.manifest.tuning and run.manifest.tuning.experiment.command(),
         rules=_rules(run),
         strategies=_strategies(run),
         versions=run.manifest.versions,

@@ -80,6 +80,11 @@ class Contents:
             yield Chart("ratings", caption, partial(field.ratings, summary, self._ranked))
         yield sheets.standings(summary, summary["standings"], in_full)
         yield Data("standings", frames.standings(summary))
+        if tuning := summary["tuning"]:
+            trials = [
+                trial["params"] | {"win_rate": trial["win_rate"]} for trial in tuning["trials"]
+            ]
+            yield Data("trials", pd.DataFrame(trials))
 
     def _sweep_win_rates(self, grid: sweep.Grid) -> Iterator[Part]:
         caption = "The varied bot's win rate, and its paired difference from the best point."

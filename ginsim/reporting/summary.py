@@ -33,7 +33,7 @@ def summarize(run: "Run") -> Json:
 
 def _setting(run: "Run", matchups: list[Json]) -> Json:
     """What was played, and how much of it."""
-    experiment = run.manifest.experiment
+    experiment, tuning = run.manifest.experiment, run.manifest.tuning
     hands = sum(matchup["hands"] for matchup in matchups)
     stopping = {"until": experiment.until, "within": experiment.until_within}
     return {
@@ -45,6 +45,8 @@ def _setting(run: "Run", matchups: list[Json]) -> Json:
         "rules": dict(run.manifest.rules),
         "unit": "game" if experiment.hands is None else "hand",
         "gauntlet": matchups[0]["players"][0]["name"] if experiment.gauntlet else None,
+        "tuning": tuning
+        and {"seed": tuning.experiment.seed, **tuning.model_dump(exclude={"experiment"})},
         "stopping": stopping if any(stopping.values()) else None,
         "games": sum(matchup["games"] for matchup in matchups),
         "hands": hands,

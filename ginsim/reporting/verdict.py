@@ -35,6 +35,10 @@ def verdict(summary: Json) -> Verdict:
         return Verdict(f"No result: {'a strategy failed' if failed else 'no games were played'}.")
     if summary["kind"] == "sweep":
         return _of_sweep(summary, ranked)
+    if tuning := summary["tuning"]:
+        tried = counted(len(tuning["trials"]), "setting")
+        fresh = " ".join(_of_gauntlet(summary))
+        return Verdict(f"Use {tuning['best']}", f"It did best of {tried}. On fresh deals, {fresh}")
     if summary["gauntlet"]:
         return _of_gauntlet(summary)
     if len(summary["standings"]) == 2:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from ginsim.catalog import GAMES
 from ginsim.errors import InputError
 from ginsim.game import Game
+from ginsim.running.experiment import MAX_SIZE
 from ginsim.running.manifest import FORMAT, Manifest
 from ginsim.running.messages import Fault
 from ginsim.running.tally import Tally
@@ -128,12 +129,18 @@ class Run:
         self.add(entry)
         return entry
 
-    def shards(self, table: str, matchup: int | None = None) -> list[Path]:
-        """The Parquet files of `hands` or `games`, in order."""
+    def shards(
+        self, table: str, matchup: int | None = None, deal_sets: range = range(MAX_SIZE)
+    ) -> list[Path]:
+        """The Parquet files of `hands` or `games` that hold any of these deal sets, in order."""
         paths = []
         for progress in self.matchups if matchup is None else [self.matchups[matchup]]:
             for stretch in progress.stretches:
-                if table in stretch.shards:
+                if (
+                    table in stretch.shards
+                    and stretch.start < deal_sets.stop
+                    and deal_sets.start < stretch.stop
+                ):
                     path = stretch.shard_path(self.path, table)
                     if not path.is_file() or path.stat().st_size != stretch.shards[table].size:
                         raise self._damaged(f"{table}/{path.name} is missing or cut short")

@@ -36,7 +36,8 @@ def start(
     writer.check_space(plan.experiment, plan.games, out or Path("results"))
     workers = None if plan.games >= _LONG_RUN else 0
     with execution.local(experiment.timeout, notices, workers) as local:
-        plan.roster.prepare(local, plan.rules, notices, plan.first_point())
+        plan.roster.prepare(local, plan.rules, plan.first_point())
+        plan.roster.announce(notices)
         manifest = None if experiment.kind == "tune" else plan.manifest()
         with execution.for_play(local, experiment.timeout, notices) as executor:
             if manifest is None:

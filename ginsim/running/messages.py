@@ -33,7 +33,9 @@ class Prepared(NamedTuple):
     source: Source
     params: Mapping[str, Param]
     compiled: bool
-    notice: str | None
+    why_plain: str | None = None
+    """For a strategy that was meant to be compiled."""
+    differs: bool = False
 
 
 class Entrant(NamedTuple):
@@ -93,6 +95,22 @@ class Played(NamedTuple):
     shards: Mapping[str, bytes]
     cpu_seconds: float
     seconds: float
+    fault: Fault | None
+
+
+class Replayed(NamedTuple):
+    """Games played again: columns of `hands`, `games` and `moves`, and each hand told in full."""
+
+    tables: Mapping[str, Mapping[str, Any]]
+    told: list[dict[str, Any]]
+    fault: Fault | None
+
+
+class Probed(NamedTuple):
+    """A digest of each game that was played, and the globals that playing them changed."""
+
+    digests: Mapping[int, str]
+    changed: list[str]
     fault: Fault | None
 
 

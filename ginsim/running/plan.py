@@ -91,8 +91,8 @@ class Plan:
                 span = f"2 to {most}" if most > 2 else "exactly 2"
                 hint = " For a round robin, use `ginsim tournament`." if count > most else ""
                 raise InputError(
-                    f"A {self.experiment.kind} of {self.game.title} ({self.experiment.rules}) seats "
-                    f"{span} strategies, not {count}.{hint}"
+                    f"A {self.experiment.kind} under {self.experiment.rules} rules seats {span} "
+                    f"strategies, not {count}.{hint}"
                 )
             return [tuple(range(count))]
         if count < 2:

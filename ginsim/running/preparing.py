@@ -3,7 +3,7 @@
 from ginsim.catalog import GAMES
 from ginsim.errors import InputError
 from ginsim.plugins.params import bind
-from ginsim.plugins.verdicts import why_plain
+from ginsim.plugins.verdicts import judge
 from ginsim.running.messages import Prepared, Request, Wreck
 from ginsim.running.workshop import Workshop
 
@@ -20,13 +20,10 @@ def prepare(workshop: Workshop, request: Request, plain: bool, wreck: Wreck | No
         )
     params = bind(request.name, strategy.params, request.params)
     if plain or strategy.cls:
-        return Prepared(source, strategy.params, False, None)
+        return Prepared(source, strategy.params, False)
     if wreck:
-        reason: str | None = f"it {wreck.cause} while it was being compared with its compiled form"
-    else:
-        rules = GAMES[request.game].rules.checked(request.rules, "rule")
-        reason = why_plain(strategy, params, rules, workshop.memory)
-    notice = (
-        reason and f"{request.name} runs as plain Python, some 20 to 100 times slower: {reason}"
-    )
-    return Prepared(source, strategy.params, not reason, notice)
+        why = f"it {wreck.cause} while it was being compared with its compiled form"
+        return Prepared(source, strategy.params, False, why, differs=True)
+    rules = GAMES[request.game].rules.checked(request.rules, "rule")
+    verdict = judge(strategy, params, rules, workshop.memory)
+    return Prepared(source, strategy.params, not verdict.why_plain, *verdict)

@@ -15,6 +15,8 @@ from ginsim.running.manifest import Player, StrategyRecord
 from ginsim.running.messages import Prepared, Request
 from ginsim.running.notices import Notices
 
+_COST = "typically 10 to 50 times slower"
+
 
 class Roster:
     """The strategies of a run, each file once, under a key that is unique within the run."""
@@ -36,9 +38,7 @@ class Roster:
                 self._origins[found[identity]] = origin
             self._keys[spec.target] = found[identity]
 
-    def prepare(
-        self, executor: Executor, rules: Options, notices: Notices, first: Mapping[str, object]
-    ) -> None:
+    def prepare(self, executor: Executor, rules: Options, first: Mapping[str, object]) -> None:
         """Loads them all, side by side. `first` has further parameters for the first of them."""
         futures = {}
         for index, spec in enumerate(self.specs):
@@ -51,10 +51,13 @@ class Roster:
                 futures[key] = executor.submit(
                     "ginsim.running.preparing:prepare", [], request, plain
                 )
-        for key, future in futures.items():
-            self._prepared[key] = prepared = future.result()
-            if prepared.notice:
-                notices.say(prepared.notice)
+        self._prepared = {key: future.result() for key, future in futures.items()}
+
+    def announce(self, notices: Notices) -> None:
+        """Says which strategies could not be compiled, and why."""
+        for key, prepared in self._prepared.items():
+            if prepared.why_plain:
+                notices.say(f"{key} runs as plain Python, {_COST}: {prepared.why_plain}")
 
     def prepared(self, spec: Spec) -> Prepared:
         """What a worker found out about one of the strategies."""
@@ -82,7 +85,7 @@ class Roster:
                 files=source.hashes,
                 compiled=compiled,
             )
-            for key, (source, _, compiled, _) in self._prepared.items()
+            for key, (source, _, compiled, *_) in self._prepared.items()
         }
 
     def pinned(self, spec: Spec) -> Spec:

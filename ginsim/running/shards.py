@@ -1,6 +1,5 @@
 """Encodes an engine's records as Parquet, within the worker and without pandas."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ginsim.engine import Batch, Engine
-
-_KEYS = ["matchup", "deal_set", "game"]
-_NULLABLE_IN_GAMES = {"reached_target", "winner"}
+from ginsim.running import columns
 
 
 class Shard:
@@ -19,19 +16,17 @@ class Shard:
 
     def __init__(self, table: str, engine: Engine, matchup: int) -> None:
         self.table, self._engine, self._matchup = table, engine, matchup
-        self._nullable = engine.nullable if table == "hands" else _NULLABLE_IN_GAMES
+        self._nullable = columns.nullable(table, engine)
         self._outcomes = _strings(list(engine.game.outcomes))
         self._sink = pa.BufferOutputStream()
         self._writer: Any = None
 
     def add(self, batch: Batch) -> None:
         """Appends the batch's rows."""
-        columns = dict(columns_of(self.table, self._engine, self._matchup, batch))
-        schema = []
-        arrays = [self._array(name, values) for name, values in columns.items()]
-        for name, array in zip(columns, arrays, strict=True):
-            schema.append(pa.field(name, array.type, nullable=name in self._nullable))
-        rows = pa.RecordBatch.from_arrays(arrays, schema=pa.schema(schema))
+        named = columns.of_batch(self.table, self._engine, self._matchup, batch)
+        arrays = {name: self._array(name, values) for name, values in named}
+        schema = [pa.field(n, a.type, nullable=n in self._nullable) for n, a in arrays.items()]
+        rows = pa.RecordBatch.from_arrays(list(arrays.values()), schema=pa.schema(schema))
         if self._writer is None:
             numbers = [field.name for field in schema if pa.types.is_integer(field.type)]
             self._writer = pq.ParquetWriter(
@@ -41,7 +36,7 @@ class Shard:
                 compression_level=1,
                 use_dictionary=["outcome"],
                 column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
-                write_statistics=_KEYS,
+                write_statistics=list(columns.KEYS),
                 write_batch_size=1 << 14,
             )
         self._writer.write_batch(rows)
@@ -60,29 +55,6 @@ class Shard:
         valid = _bits(values >= 0) if name in self._nullable else None
         data = _bits(values) if values.dtype == bool else pa.py_buffer(values)
         return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, data])
-
-
-def columns_of(
-    table: str, engine: Engine, matchup: int, batch: Batch
-) -> Iterator[tuple[str, NDArray[Any]]]:
-    """The columns of a batch's rows. A field with a number per player gives a column for each."""
-    players = engine.players
-    game = np.arange(batch.deal_sets.start * players, batch.deal_sets.stop * players)
-    deal_set = game // players
-    if table == "hands":
-        records, fields, lengths = batch.hands, engine.hand_columns, batch.games["hands"]
-        deal_set, game = np.repeat(deal_set, lengths), np.repeat(game, lengths)
-    else:
-        records, fields = batch.games, batch.games.dtype.names or ()
-    yield from zip(_KEYS, (np.full(len(game), matchup, np.int32), deal_set, game), strict=True)
-    if table == "hands":
-        starts = np.cumsum(lengths, dtype=np.int32) - lengths
-        yield "hand", np.arange(len(game), dtype=np.int32) - np.repeat(starts, lengths)
-    for name in fields:
-        if records[name].ndim == 1:
-            yield name, records[name]
-        else:
-            yield from ((f"{name}_{p}", records[name][:, p]) for p in range(players))
 
 
 def _bits(flags: NDArray[Any]) -> Any:

@@ -1,0 +1,110 @@
+"""The worker's task that plays chosen games again, and keeps every decision."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ginsim.cards import is_card
+from ginsim.engine import Engine
+from ginsim.notation import show_card, show_cards
+from ginsim.running import columns, faults
+from ginsim.running.messages import Replayed, Setup, Wreck
+from ginsim.running.workshop import Workshop
+from ginsim.scoresheet import GameResult
+
+_CARD_NAMES = [show_card(card) for card in range(64) if is_card(card)]
+_CARD_CODES = np.array([*(np.cumsum([is_card(card) for card in range(64)]) - 1), -1], np.int8)
+"""Each card's place among the names. NO_CARD, being -1, gets the last entry."""
+
+
+def replay_games(
+    workshop: Workshop, setup: Setup, games: Sequence[int], tell: bool, wreck: Wreck | None
+) -> Replayed:
+    """With `tell`, each hand is also described for a reader, up to any fault."""
+    fault = wreck and faults.from_wreck(workshop, setup, wreck)
+    engine = workshop.table(setup)
+    recorder = _Recorder(engine, tell)
+    try:
+        for game in games:
+            if not recorder.play(game, fault.hand if fault and fault.game == game else None):
+                break
+    except faults.STRATEGY_ERRORS as error:
+        recorder.break_off(engine)
+        fault = faults.from_error(workshop, setup, engine, error)
+    else:
+        if wreck:
+            recorder.break_off(workshop.empty_table(setup, wreck))
+    return Replayed({} if fault else recorder.tables(setup.matchup, games), recorder.told, fault)
+
+
+class _Recorder:
+    def __init__(self, engine: Engine, tell: bool) -> None:
+        self._engine, self._tell = engine, tell
+        self._logs: list[NDArray[Any]] = []
+        self._hands, self._games = bytearray(), bytearray()
+        self.told: list[dict[str, Any]] = []
+
+    def play(self, game: int, last_deal: int | None) -> bool:
+        """Plays a game and returns True, or stops after dealing the hand `last_deal`."""
+        engine = self._engine
+        table, steps, public = engine.table, engine.steps, engine.table.public
+        table.logging = True
+        if last_deal == 0 and not self._tell:
+            return False
+        steps.start_game(table, *divmod(game, engine.players))
+        while not table.game_over:
+            steps.deal(table)
+            if self._tell:
+                dealt = [show_cards(table.seats[p].hand).split() for p in range(engine.players)]
+                self.told.append({"hand": public.hands_played, "dealt": dealt})
+            if public.hands_played == last_deal:
+                return False
+            steps.play_hand(table)
+            steps.close_hand(table)
+            self._logs.append(engine.log())
+            self._hands += bytes(public.results[public.hands_played - 1])
+            if self._tell:
+                self.told[-1] |= {"moves": _told(engine), **engine.describe_ending()}
+                self.told[-1]["scores"] = public.scores[: engine.players]
+        self._games += bytes(table.game)
+        return True
+
+    def break_off(self, engine: Engine) -> None:
+        """Tells the moves of the hand that a fault ended."""
+        if self.told:
+            self.told[-1].setdefault("moves", _told(engine))
+
+    def tables(self, matchup: int, numbers: Sequence[int]) -> dict[str, dict[str, Any]]:
+        """Each table's columns. A column of names is a pair: codes, and the name of each code."""
+        engine = self._engine
+        hands = np.frombuffer(self._hands, np.dtype(engine.hand_type))
+        games = np.frombuffer(self._games, np.dtype(GameResult))
+        tables: dict[str, dict[str, Any]] = {}
+        for table in ("hands", "games"):
+            named = columns.of_games(table, engine, matchup, np.array(numbers), hands, games)
+            empty = columns.nullable(table, engine)
+            tables[table] = {n: np.where(v < 0, np.nan, v) if n in empty else v for n, v in named}
+        tables["hands"]["outcome"] = tables["hands"]["outcome"], list(engine.game.outcomes)
+
+        log = np.frombuffer(b"".join(log.tobytes() for log in self._logs), self._logs[0].dtype)
+        lengths = list(map(len, self._logs))
+        moves: dict[str, Any] = {
+            key: np.repeat(tables["hands"][key], lengths) for key in (*columns.KEYS, "hand")
+        }
+        moves |= dict(columns.of_fields(log, log.dtype.names or (), engine.players))
+        moves["action"] = moves["action"], list(engine.actions)
+        moves |= {key: (_CARD_CODES[moves[key]], _CARD_NAMES) for key in engine.log_cards}
+        return tables | {"moves": moves}
+
+
+def _told(engine: Engine) -> list[dict[str, Any]]:
+    log, moves = engine.log(), []
+    for row in log.tolist():
+        move = dict(zip(log.dtype.names or (), row, strict=True))
+        move["action"] = engine.actions[move["action"]]
+        move |= {key: show_card(move[key]) if move[key] >= 0 else None for key in engine.log_cards}
+        move |= {key: show_cards(move[key]) for key in engine.log_sets}
+        moves.append(move | {"text": engine.describe_move(move)})
+    return moves
