@@ -1,0 +1,203 @@
+"""Describes a position, and each ten cards that could be kept in it, without naming a suit."""
+
+from typing import Any
+
+import numpy as np
+
+from ginsim import kit
+
+from ._champion_beliefs import BELIEF, floats
+from ._champion_stakes import ENDING_COUNT
+
+_STAKE_STEP = 4
+_DEADWOOD_STEPS = (1, 2, 3, 5, 7, 10, 15, 25)
+_LOOSE_STEPS = (1, 2, 3, 4, 6, 7)
+_DESCRIBED_CARDS = 5
+_SUIT = 16
+_BELOW = tuple(0x0001_0001_0001_0001 * ((1 << max(value - 1, 0)) - 1) for value in range(11))
+"""For each value, the cards that count less."""
+
+OUTLOOK = floats(
+    *("their_deadwood", "their_loose", "their_outs", "their_gin", "their_knock", "their_gain"),
+    *("best_layoffs", "big_gin"),
+    stakes=ENDING_COUNT // _STAKE_STEP + 1,
+)
+"""What the beliefs add up to, and what is at stake."""
+_DRAWS = floats(
+    *("gin", "to_2", "to_5", "to_limit", "gain", "melds_1", "melds_2", "melds_3"),
+    *("leaves_1", "leaves_2", "leaves_4", "then_fitting", "then_gin", "exposed"),
+)
+"""The chances of what the next card does for the hand."""
+_LOOSE_CARD = floats("value", "outs", "offers", "partners", "wanted", "fits", "gives_gin")
+KEPT = np.dtype(
+    [
+        *floats(
+            *("declined", "opening", "took", "exposed", "discard_value", "discard_partners"),
+            *("deadwood", "low_deadwood", "can_knock", "over_limit", "spare", "fitting"),
+            *("layoffs_held", "layoff_points", "my_layoffs", "wanted", "safest"),
+            *("idle_cards", "idle_points", "partners"),
+            deadwood_above=len(_DEADWOOD_STEPS),
+            loose_above=len(_LOOSE_STEPS),
+        ).descr,
+        ("discard", BELIEF),
+        ("from_stock", _DRAWS),
+        ("from_pile", _DRAWS),
+        ("highest", _LOOSE_CARD, (_DESCRIBED_CARDS,)),
+    ]
+)
+SOURCES = floats("stock", "pile", "outs", "offers")
+"""How likely a card is to come from each place; and, for one of mine, its outs from each."""
+
+
+def describe_outlook(view: kit.View, beliefs: Any, sources: Any, stakes: Any, outlook: Any) -> None:
+    """Fills in `outlook`, and in `sources` where each card may come from."""
+    in_stock = 1e-9
+    for card in kit.cards(view.unseen):
+        in_stock += 1 - beliefs[card]["held"]
+    for card in kit.cards(view.unseen | view.opponent_known):
+        belief = beliefs[card]
+        drawn = (view.unseen >> card & 1) * (1 - belief["held"]) / in_stock
+        # Scaled so that a few outs add up to about 1, as the other inputs do.
+        sources[card]["stock"] = 5 * drawn
+        sources[card]["pile"] = belief["offered"]
+        outlook["their_deadwood"] += belief["loose"] * kit.value(card) / 30
+        outlook["their_loose"] += belief["loose"] / 5
+        outlook["their_outs"] += 5 * drawn * belief["wanted"]
+        outlook["their_gin"] += 10 * drawn * belief["gives_gin"]
+        outlook["their_knock"] += 5 * drawn * belief["gives_knock"]
+        outlook["their_gain"] += 5 * drawn * belief["gain"]
+    outlook["best_layoffs"] = view.rules.layoffs == 0
+    outlook["big_gin"] = view.rules.big_gin
+    for index in range(0, ENDING_COUNT, _STAKE_STEP):
+        outlook["stakes"][index // _STAKE_STEP] = max(-6.0, min(stakes[index], 6.0)) / 2
+
+
+def describe_kept(
+    view: kit.View, hand: int, exposed: int, beliefs: Any, sources: Any, kept: Any
+) -> None:
+    """Fills in all but the move itself for ten cards, of which the opponent knows `exposed`."""
+    loose = kit.loose(hand)
+    deadwood, melded = kit.points(loose), hand & ~loose
+    kept["exposed"] = kit.count(exposed) / 3
+    kept["deadwood"] = deadwood / 30
+    kept["low_deadwood"] = min(deadwood, 12) / 10
+    kept["can_knock"] = deadwood <= view.knock_limit
+    kept["over_limit"] = max(0, min(deadwood - view.knock_limit, 10)) / 10
+    kept["spare"] = kit.count(melded & _fitting(melded)) > 0
+    for index in range(len(_DEADWOOD_STEPS)):
+        kept["deadwood_above"][index] = deadwood > _DEADWOOD_STEPS[index]
+    for index in range(len(_LOOSE_STEPS)):
+        kept["loose_above"][index] = kit.count(loose) > _LOOSE_STEPS[index]
+    hidden = (view.unseen | view.opponent_known) & ~hand
+    for card in kit.cards(_fitting(melded) & hidden):
+        kept["fitting"] += sources[card]["stock"]
+        kept["layoffs_held"] += beliefs[card]["loose"]
+        kept["layoff_points"] += beliefs[card]["loose"] * kit.value(card) / 5
+    _describe_draws(view, hand, loose, exposed, sources, kept)
+    _describe_loose(hand, loose, beliefs, sources, kept)
+
+
+def partners(card: int, hand: int, sources: Any) -> float:
+    """The chance of drawing the two cards of a meld with this one, roughly, each way added up."""
+    total = before = 0.0
+    for other in kit.cards(kit.of_rank(kit.rank(card)) & ~(1 << card)):
+        chance = 0.5 if hand >> other & 1 else sources[other]["stock"]
+        total, before = total + before * chance, before + chance
+    before = 0.0
+    for other in kit.cards(kit.neighbours(card) & kit.of_suit(kit.suit(card))):
+        chance = 0.5 if hand >> other & 1 else sources[other]["stock"]
+        total, before = total + before * chance, chance
+    return 3 * total
+
+
+def _describe_draws(
+    view: kit.View, hand: int, loose: int, exposed: int, sources: Any, kept: Any
+) -> None:
+    deadwood, top = kit.points(loose), kit.value(kit.first(kit.highest(loose or hand)))
+    melding, obvious = _melding(hand), _near(exposed)
+    for card in kit.cards(loose):
+        sources[card]["outs"] = sources[card]["offers"] = 0.0
+    for card in kit.cards((view.unseen | view.opponent_known) & (melding | _BELOW[top])):
+        stock, pile = sources[card]["stock"], sources[card]["pile"]
+        after, melded, then_fitting, then_gin = deadwood - top + kit.value(card), 0, 0.0, 0.0
+        if melding >> card & 1:
+            after, left = kit.deadwood_with(hand, card), kit.loose(hand | 1 << card)
+            melded = kit.count(loose) + 1 - kit.count(left)
+            for helped in kit.cards(loose & ~left):
+                sources[helped]["outs"] += stock
+                sources[helped]["offers"] += pile
+            if melded > 0:
+                for other in kit.cards(
+                    _fitting((hand | 1 << card) & ~left) & view.unseen & ~(1 << card)
+                ):
+                    then_fitting += sources[other]["stock"]
+                then_gin = then_fitting if kit.count(left) == 2 else 0.0
+        leaves = kit.count(loose) - melded if melded > 0 else 10
+        for draws, chance in ((kept["from_stock"], stock), (kept["from_pile"], pile)):
+            draws["gin"] += chance * (after == 0)
+            draws["to_2"] += chance * (after <= 2 and after < deadwood)
+            draws["to_5"] += chance * (after <= 5 and after < deadwood)
+            draws["to_limit"] += chance * (after <= view.knock_limit and after < deadwood)
+            draws["gain"] += chance * (deadwood - after) / 20
+            draws["melds_1"] += chance * (melded == 1)
+            draws["melds_2"] += chance * (melded == 2)
+            draws["melds_3"] += chance * (melded >= 3)
+            draws["leaves_1"] += chance * (leaves <= 1)
+            draws["leaves_2"] += chance * (leaves <= 2)
+            draws["leaves_4"] += chance * (leaves <= 4)
+            draws["then_fitting"] += chance * then_fitting
+            draws["then_gin"] += chance * then_gin
+            draws["exposed"] += chance * (melded > 0 and obvious >> card & 1 == 1)
+
+
+def _describe_loose(hand: int, loose: int, beliefs: Any, sources: Any, kept: Any) -> None:
+    safest, place = 1.0, 0
+    for rank in range(13, 0, -1):
+        for card in kit.cards(loose & kit.of_rank(rank)):
+            belief, value = beliefs[card], kit.value(card) / 10
+            outs, company = sources[card]["outs"], partners(card, hand, sources)
+            safest = min(safest, belief["wanted"])
+            kept["my_layoffs"] += belief["fits"] * value
+            kept["wanted"] += belief["wanted"]
+            kept["partners"] += company / 3
+            if outs == 0:
+                kept["idle_cards"] += 1 / 3
+                kept["idle_points"] += value / 2
+            if place < _DESCRIBED_CARDS:
+                slot = kept["highest"][place]
+                slot["value"], slot["partners"] = value, company
+                slot["outs"], slot["offers"] = outs, sources[card]["offers"]
+                slot["wanted"], slot["fits"] = belief["wanted"], belief["fits"]
+                slot["gives_gin"] = belief["gives_gin"]
+            place += 1
+    kept["safest"] = safest
+
+
+def _other_suits(cards: int) -> tuple[int, int, int]:
+    """The cards moved round by one, two and three suits."""
+    clubs, diamonds = cards & kit.of_suit(kit.CLUBS), cards & kit.of_suit(kit.DIAMONDS)
+    hearts = cards & kit.of_suit(kit.HEARTS)
+    return (
+        cards >> _SUIT | clubs << 3 * _SUIT,
+        cards >> 2 * _SUIT | (clubs | diamonds) << 2 * _SUIT,
+        cards >> 3 * _SUIT | (clubs | diamonds | hearts) << _SUIT,
+    )
+
+
+def _melding(cards: int) -> int:
+    """The cards that make a meld with two of these."""
+    one, two, three = _other_suits(cards)
+    runs = cards << 1 & (cards << 2 | cards >> 1) | cards >> 1 & cards >> 2
+    return (runs | one & (two | three) | two & three) & kit.DECK
+
+
+def _fitting(cards: int) -> int:
+    """The cards that extend a meld of three of these."""
+    one, two, three = _other_suits(cards)
+    starts = cards & cards >> 1 & cards >> 2
+    return (starts << 3 | starts >> 1 | one & two & three) & kit.DECK
+
+
+def _near(cards: int) -> int:
+    one, two, three = _other_suits(cards)
+    return (cards << 1 | cards << 2 | cards >> 1 | cards >> 2 | one | two | three) & kit.DECK

@@ -1,0 +1,115 @@
+"""Dense layers as vector instructions, which give the same bits on every processor.
+
+A Numba loop can't keep a layer's sums in registers, and BLAS costs more to call than these small
+layers take. Each function here is `f(layer, inputs, start, out)`: it writes its activation of
+`start + inputs @ layer["weights"]` to `out`. Inputs and outputs are arrays or records of floats.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_SINGLE = ir.FloatType()
+_LARGEST_POWER = 30.0
+_SQUARINGS = 6
+
+
+def layer_type(inputs: int, width: int) -> np.dtype[np.void]:
+    """The record that holds one layer."""
+    return np.dtype([("weights", "f4", (inputs, width)), ("bias", "f4", (width,))])
+
+
+def size(record: np.dtype[np.void]) -> int:
+    """How many numbers a record of float64 holds."""
+    return record.itemsize // 8
+
+
+class _Vectors:
+    """Writes instructions on vectors of `width` float32."""
+
+    def __init__(self, context: Any, builder: Any, width: int) -> None:
+        self.context, self.builder, self.width = context, builder, width
+        self.type = ir.VectorType(_SINGLE, width)
+
+    def pointer(self, kind: Any, value: Any) -> Any:
+        if isinstance(kind, types.Array):
+            value = self.context.make_array(kind)(self.context, self.builder, value).data
+            kind = kind.dtype
+        number = _SINGLE if kind == types.float32 else ir.DoubleType()
+        return self.builder.bitcast(value, ir.VectorType(number, self.width).as_pointer())
+
+    def load(self, kind: Any, value: Any) -> Any:
+        vector = self.builder.load(self.pointer(kind, value), align=4)
+        return vector if vector.type == self.type else self.builder.fptrunc(vector, self.type)
+
+    def store(self, vector: Any, kind: Any, value: Any) -> None:
+        pointer = self.pointer(kind, value)
+        if pointer.type.pointee != self.type:
+            vector = self.builder.fpext(vector, pointer.type.pointee)
+        self.builder.store(vector, pointer, align=4)
+
+    def spread(self, number: Any) -> Any:
+        number = _SINGLE(number) if isinstance(number, float) else number
+        vector = self.builder.insert_element(self.type(None), number, cgutils.int32_t(0))
+        everywhere = ir.VectorType(cgutils.int32_t, self.width)(None)
+        return self.builder.shuffle_vector(vector, vector, everywhere)
+
+    def multiply_add(self, *vectors: Any) -> Any:
+        signature = ir.FunctionType(self.type, [self.type] * 3)
+        name = f"llvm.fma.v{self.width}f32"
+        function = cgutils.get_or_insert_function(self.builder.module, signature, name)
+        return self.builder.call(function, vectors)
+
+    def bound(self, vector: Any, side: str, limit: float) -> Any:
+        limits = self.spread(limit)
+        return self.builder.select(self.builder.fcmp_ordered(side, vector, limits), vector, limits)
+
+    def exp(self, vector: Any) -> Any:
+        """A short series for a small fraction of the power, squared back up."""
+        power = self.bound(self.bound(vector, "<", _LARGEST_POWER), ">", -_LARGEST_POWER)
+        small = self.builder.fmul(power, self.spread(0.5**_SQUARINGS))
+        result = self.spread(1 / 6)
+        for coefficient in (0.5, 1.0, 1.0):
+            result = self.multiply_add(result, small, self.spread(coefficient))
+        for _ in range(_SQUARINGS):
+            result = self.builder.fmul(result, result)
+        return result
+
+    def sigmoid(self, vector: Any) -> Any:
+        odds = self.exp(vector)
+        return self.builder.fdiv(odds, self.builder.fadd(odds, self.spread(1.0)))
+
+
+def _dense(activate: Callable[[_Vectors, Any], Any]) -> Callable[[Any, Any, Any, Any], None]:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        layer, inputs, start, out = zip(signature.args, values, strict=True)
+        height, width = layer[0].typeof("weights").shape
+        vectors = _Vectors(context, builder, width)
+        given = cgutils.alloca_once_value(builder, _Vectors(context, builder, height).load(*inputs))
+        amounts, rows = (builder.bitcast(p, _SINGLE.as_pointer()) for p in (given, layer[1]))
+        total = cgutils.alloca_once_value(builder, vectors.load(*start))
+        with cgutils.for_range(builder, cgutils.intp_t(height)) as loop:
+            amount = vectors.spread(builder.load(builder.gep(amounts, [loop.index])))
+            first = builder.gep(rows, [builder.mul(loop.index, cgutils.intp_t(width))])
+            row = vectors.load(types.float32, first)
+            builder.store(vectors.multiply_add(amount, row, builder.load(total)), total)
+        vectors.store(activate(vectors, builder.load(total)), *out)
+        return context.get_dummy_value()
+
+    instructions = intrinsic(lambda _, a, b, c, d: (types.none(a, b, c, d), emit))
+
+    def dense(layer: Any, inputs: Any, start: Any, out: Any) -> None:
+        instructions(layer, inputs, start, out)
+
+    return njit(dense, no_cfunc_wrapper=True, _nrt=False)  # type: ignore[no-any-return]
+
+
+linear = _dense(lambda vectors, total: total)
+rectified = _dense(lambda vectors, total: vectors.bound(total, ">", 0.0))
+exponential = _dense(_Vectors.exp)
+sigmoid = _dense(_Vectors.sigmoid)
