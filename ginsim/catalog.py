@@ -8,8 +8,9 @@ from ginsim.errors import InputError, unknown
 from ginsim.game import Game
 from ginsim.gin.rules import GIN
 from ginsim.options import Options, plain_keys, plain_name, read_toml
+from ginsim.rummy.rules import RUMMY
 
-GAMES = {game.name: game for game in (GIN,)}
+GAMES = {game.name: game for game in (GIN, RUMMY)}
 PRESETS = {preset: game for game in GAMES.values() for preset in game.presets}
 DEFAULT_PRESET = "standard"
 

@@ -1,0 +1,148 @@
+"""The kit's calls that judge a hand of Rummy or 500 Rum: draws, plays, discards and outs."""
+
+from ginsim.cards import DECK, EACH_SUIT, ONE_SUIT, SUIT_BITS, most_valuable
+from ginsim.kit.basics import cards, checked, first, mask
+from ginsim.native.jit import jitable, kernel
+from ginsim.rummy import layout as geometry
+from ginsim.rummy import plans, plays
+from ginsim.rummy.layout import ACES, Layout, lowered, places_of, table_cards
+from ginsim.rummy.plays import Turn
+from ginsim.rummy.state import STOCK
+from ginsim.rummy.view import View
+
+
+@kernel
+def _off_table(hand: int, layout: Layout) -> int:
+    if checked(hand) & table_cards(layout):
+        raise ValueError("a hand can't hold a card that is on the table")
+    return hand
+
+
+@kernel
+def _plan(hand: int, layout: Layout) -> plans.Plan:
+    return plans.best_plan(_off_table(hand, layout), layout, 0)
+
+
+@kernel
+def _playable(hand: int, layout: Layout) -> int:
+    return plans.planned(_plan(hand, layout))
+
+
+@kernel
+def _playable_points(hand: int, layout: Layout) -> int:
+    return _plan(hand, layout).points
+
+
+@jitable
+def playable(view: View, hand: int) -> int:
+    """The cards of a hand that put the most points on the table, in melds and layoffs."""
+    return _playable(hand, view.layout)
+
+
+@jitable
+def playable_points(view: View, hand: int) -> int:
+    """What the `playable` cards would count on the table."""
+    return _playable_points(hand, view.layout)
+
+
+@jitable
+def loose(view: View, hand: int) -> int:
+    """The cards of a hand that are not `playable`."""
+    return hand & ~playable(view, hand)
+
+
+@jitable
+def held_points(view: View, hand: int) -> int:
+    """What cards count if they are still held at the end: an ace is 15 where aces may be high."""
+    return geometry.held_value(checked(hand), view.rules.aces_high)
+
+
+@kernel
+def _can_go_out(hand: int, layout: Layout, must_discard: bool) -> bool:
+    return plans.way_out(_off_table(hand, layout), layout, must_discard).points >= 0
+
+
+@jitable
+def can_go_out(view: View, hand: int) -> bool:
+    """Whether melds, layoffs and a discard could empty a hand, `melds_per_turn` aside."""
+    return _can_go_out(hand, view.layout, view.rules.must_discard)
+
+
+@jitable
+def best_draw(view: View) -> int:
+    """The card of the pile that makes the most points playable, or STOCK if none adds any."""
+    hand, layout = view.hand, view.layout
+    best, most = STOCK, (_playable_points(hand, layout), 0)
+    for card in cards(view.legal_takes):
+        taken = view.pick_up(card)
+        # Each pick-up includes the shallower ones, so the lesser set is the shallower.
+        merit = _playable_points(hand | taken, layout), -taken
+        if merit > most:
+            best, most = card, merit
+    return best
+
+
+@jitable
+def best_play(view: View) -> int:
+    """The next play towards going out, or else towards the most points down; then DONE."""
+    return plays.best_play(view.options)
+
+
+@jitable
+def legal_plays(view: View) -> list[int]:
+    """Every meld and layoff that is legal now."""
+    return plays.legal_plays(view.options)
+
+
+@kernel
+def _is_legal(turn: Turn, play: int) -> bool:
+    return plays.flaw_in(turn, play) == plays.Flaw.NONE
+
+
+@jitable
+def is_legal(view: View, play: int) -> bool:
+    """Whether a play, or DONE, is legal now."""
+    return _is_legal(view.options, play)
+
+
+@kernel
+def layoff(card: int, meld: int) -> int:
+    """The play that lays a card off on one of `view.melds`."""
+    return checked(meld) | mask(card)
+
+
+@kernel
+def _paired_ranks(hand: int) -> int:
+    """Every card of the ranks that the hand has twice or more."""
+    both, either = hand & hand >> 2 * SUIT_BITS, hand | hand >> 2 * SUIT_BITS
+    return ((both | both >> SUIT_BITS | either & either >> SUIT_BITS) & ONE_SUIT) * EACH_SUIT
+
+
+@kernel
+def _outs(hand: int, layout: Layout) -> int:
+    row = places_of(_off_table(hand, layout), layout.aces_high) | layout.runs
+    gaps = row << 1 & row << 2 | row << 1 & row >> 1 | row >> 1 & row >> 2
+    found = lowered(gaps & places_of(DECK, layout.aces_high)) | _paired_ranks(hand | layout.sets)
+    return found & ~hand & ~table_cards(layout)
+
+
+@jitable
+def outs(view: View, hand: int) -> int:
+    """The cards, wherever they are, that could go on the table if they joined this hand."""
+    return _outs(hand, view.layout)
+
+
+@kernel
+def _best_discard(hand: int, among: int, layout: Layout) -> int:
+    spare = hand & ~_playable(hand, layout)
+    row = places_of(spare, layout.aces_high)
+    near = (row << 1 | row << 2 | row >> 1 | row >> 2) & row
+    lone = spare & ~lowered(near) & ~_paired_ranks(spare)
+    choice = among & lone or among & spare or among
+    return first(choice & ACES * layout.aces_high or most_valuable(choice)[1])
+
+
+@jitable
+def best_discard(view: View) -> int:
+    """The dearest legal discard that is loose and, if possible, not two thirds of a meld."""
+    return _best_discard(view.hand, view.legal_discards, view.layout)

@@ -1,0 +1,85 @@
+"""Plays a game of Rummy hand by hand: the deal, the score sheet and the next dealer."""
+
+from ginsim.cards import NO_CARD
+from ginsim.native.jit import jitable, kernel, long_kernel
+from ginsim.rummy.moves import start_pile
+from ginsim.rummy.scoring import total_up
+from ginsim.rummy.state import Ask, Public, Rules, Table
+from ginsim.rummy.turns import start_turn
+from ginsim.seating import answers, ask, forget, seat_players
+from ginsim.streams import shuffle_pack
+
+
+@long_kernel
+def start_game(table: Table, deal_set: int, rotation: int) -> int:
+    """Sets up one game of a deal set. Position p sits in seat (p + rotation) % players."""
+    public = table.public
+    public.dealer = (deal_set - rotation) % public.players
+    public.hands_played = 0
+    table.game_over = False
+    for player in range(public.players):
+        public.scores[player] = 0
+    seat_players(table, deal_set, rotation)
+    return 0
+
+
+@jitable
+def hand_size(rules: Rules, players: int) -> int:
+    """How many cards each player is dealt."""
+    if players == 2:
+        return int(rules.two_player_deal)
+    return 7 if players <= 4 else 6
+
+
+@kernel
+def deal(table: Table) -> int:
+    """Shuffles and deals the next hand. The pack holds the stock, then each seat's cards."""
+    public, watch = table.public, table.watch
+    watch.hand = public.hands_played
+    table.deal_key = shuffle_pack(table.pack, table.seed, watch.deal_set, watch.hand)
+    table.log_size = 0
+    _clear_table(public)
+    size = hand_size(table.rules, public.players)
+    stock_size = 52 - size * public.players
+    for player in range(public.players):
+        first = stock_size + size * ((player + watch.rotation) % public.players)
+        hand = 0
+        for index in range(size):
+            hand |= 1 << table.pack[first + index]
+        seat = table.seats[player]
+        seat.hand, seat.drawn, seat.legal_takes = hand, NO_CARD, 0
+        forget(seat.mind.hand_memory)
+        public.trails[player].hand_size = size
+    start_pile(table, stock_size)
+    start_turn(table, (public.dealer + 1) % public.players)
+    return 0
+
+
+@jitable
+def _clear_table(public: Public) -> None:
+    public.runs = public.starts = public.sets = public.fits = 0
+    public.turn = public.move_count = public.restocks = public.restocked = 0
+    public.to_place = NO_CARD
+    for player in range(public.players):
+        trail = public.trails[player]
+        trail.known = trail.taken = trail.discarded = trail.declined = 0
+        trail.put_down = trail.points_down = 0
+    result = public.results[public.hands_played]
+    result.melds = result.layoffs = result.calls = 0
+    result.pick_ups = result.cards_picked_up = result.deepest_pick_up = 0
+
+
+@long_kernel
+def close_hand(table: Table) -> int:
+    """Adds a finished hand to the scores, tells the players, and ends the game if it is over."""
+    public = table.public
+    for player in range(public.players):
+        public.scores[player] += public.results[public.hands_played].score[player]
+    public.hands_played += 1
+    for player in range(public.players):
+        if answers(table.seats[player].policy, Ask.HAND_ENDED.value):
+            ask(table, player, Ask.HAND_ENDED.value)
+    table.game_over = total_up(table)
+    if not table.game_over:
+        public.dealer = (public.dealer + 1) % public.players
+    return 0

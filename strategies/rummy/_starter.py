@@ -1,0 +1,31 @@
+"""Takes a card that it can put down, and holds its melds back until a chosen turn."""
+
+from typing import NamedTuple
+
+from ginsim.kit import rummy
+
+# A card is an int, and a set of cards is an int too. `rummy` has the calls that work on them, and
+# `view` is all that you may know. Run with --debug to use print(view) and breakpoint().
+
+
+class Params(NamedTuple):
+    """Set these as NAME:hold_until=6, or try them all with `ginsim sweep`."""
+
+    hold_until: int = 0
+
+
+def draw(view: rummy.View, params: Params) -> int:
+    """One card of view.legal_takes, or rummy.STOCK."""
+    return rummy.best_draw(view)
+
+
+def play(view: rummy.View, params: Params) -> int:
+    """One of rummy.legal_plays(view), or rummy.DONE. Asked again after each play."""
+    if view.turn >= params.hold_until or rummy.can_go_out(view, view.hand):
+        return rummy.best_play(view)
+    return rummy.DONE
+
+
+def discard(view: rummy.View, params: Params) -> int:
+    """One card of view.legal_discards."""
+    return rummy.best_discard(view)
