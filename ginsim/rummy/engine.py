@@ -92,12 +92,12 @@ class RummyEngine(Engine):
 
     def _shown(self, result: HandResult, player: int) -> dict[str, Any]:
         rules, trail = self.table.rules, self.table.public.trails[player]
-        shown: dict[str, Any] = {"put down": show_cards(trail.put_down)}
+        shown: dict[str, Any] = {"put_down": show_cards(trail.put_down).split()}
         if rules.score_melds:
-            shown["points down"] = trail.points_down
+            shown["points_down"] = trail.points_down
         return shown | {
-            "held": show_cards(result.shown[player]),
-            "points held": held_value(result.shown[player], rules.aces_high),
+            "held": show_cards(result.shown[player]).split(),
+            "points_held": held_value(result.shown[player], rules.aces_high),
             "score": result.score[player],
         }
 
