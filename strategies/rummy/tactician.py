@@ -72,13 +72,16 @@ def prospects(hand: int, view: rummy.View, params: Params) -> float:
 
 def standing(hand: int, view: rummy.View, params: Params) -> float:
     loose = rummy.loose(view, hand)
-    scored = view.rules.score_melds * rummy.held_points(view, hand & ~loose)
     at_risk = rummy.held_points(view, loose) / fewest_cards(view)
-    return scored - CARD * rummy.count(loose) - params.risk * at_risk
+    return scored(hand & ~loose, view) - CARD * rummy.count(loose) - params.risk * at_risk
 
 
 def gain(cards: int, view: rummy.View) -> int:
-    return CARD * rummy.count(cards) + view.rules.score_melds * rummy.held_points(view, cards)
+    return CARD * rummy.count(cards) + scored(cards, view)
+
+
+def scored(cards: int, view: rummy.View) -> int:
+    return rummy.held_points(view, cards) if view.rules.score_melds else 0
 
 
 def fewest_cards(view: rummy.View) -> int:
