@@ -2,7 +2,6 @@
 
 import json
 import os
-import threading
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
@@ -172,13 +171,10 @@ class Objects:
 class _Finisher:
     """Writes a run's summary."""
 
-    def __init__(self) -> None:
-        # The statistics import while this process would only be waiting for its workers.
-        self._importing = threading.Timer(0.05, import_module, ["ginsim.results"])
-        self._importing.start()
+    def get_ready(self) -> None:
+        import_module("ginsim.results")
 
     def __call__(self, run: Run) -> None:
-        self._importing.join()
         from ginsim.results import Results
 
         self._results = Results(run)

@@ -1,6 +1,7 @@
 """Validates what users write (rules and experiments), with one clear message for a mistake."""
 
 import re
+import reprlib
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -71,7 +72,9 @@ class Options(BaseModel):
         if error["type"] == "missing":
             raise InputError(f"The {kind} {key} is missing.")
         reason = error["msg"].replace("Input should", "it should")
-        raise InputError(f"{key} can't be {error['input']!r}: {reason[0].lower()}{reason[1:]}.")
+        raise InputError(
+            f"{key} can't be {reprlib.repr(error['input'])}: {reason[0].lower()}{reason[1:]}."
+        )
 
     @classmethod
     def choices(cls, key: str) -> tuple[str, ...]:
@@ -84,8 +87,8 @@ class Options(BaseModel):
     @classmethod
     def _read(cls, value: Any, info: ValidationInfo) -> Any:
         key = str(info.field_name)
-        if isinstance(value, bool) and cls.model_fields[key].annotation in (int, int | None):
-            raise InputError(f"{key} can't be {value!r}: it should be a whole number.")
+        if isinstance(value, bool) and cls.model_fields[key].annotation is not bool:
+            raise InputError(f"{key} can't be {value!r}: it is not a switch.")
         if (choices := cls.choices(key)) and value is not None:
             if plain_name(str(value)) not in choices:
                 raise unknown(key, value, choices)

@@ -21,11 +21,18 @@ from typing import Any
 from ginsim.plugins.sources import Source
 from ginsim.running.messages import BOARD_BYTES, COMPILING, HEADER_BYTES, LOADING, Wreck
 
-_START = (
-    "import sys; sys.path += [p for p in sys.argv[3:] if p not in sys.path]; "
-    "from ginsim.running.worker import main; main(*sys.argv[1:3])"
-)
+# The worker takes this very ginsim. The parent's other paths come last, so they shadow nothing.
+_START = """
+import sys
+board, stack, home, *paths = sys.argv[1:]
+sys.path.insert(0, home)
+import ginsim
+sys.path = sys.path[1:] + [path for path in paths if path not in sys.path[1:]]
+from ginsim.running.worker import main
+main(board, stack)
+"""
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_HOME = Path(__file__).parents[2]
 _LOOK_SECONDS = 0.1
 _LOADING_FACTOR = 10
 """How many decisions' time a strategy may take to import."""
@@ -57,7 +64,7 @@ class Child:
         self._closed = threading.Event()
         paths = [str(Path(path).absolute()) for path in sys.path]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, board, self._stack, *paths],
+            [sys.executable, "-P", "-c", _START, board, self._stack, _HOME, *paths],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_ONE_THREAD | os.environ | {"PYTHONHASHSEED": "0"},

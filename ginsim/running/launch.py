@@ -2,11 +2,12 @@
 
 import contextlib
 import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Protocol
 
 from ginsim.errors import InputError, RunError
-from ginsim.plugins.sources import Source
+from ginsim.plugins.sources import PICKLED, Source
 from ginsim.running import runner, writer
 from ginsim.running.execution import Execution
 from ginsim.running.executors import Executor
@@ -21,8 +22,15 @@ from ginsim.running.versions import engine_digest
 _LONG_RUN = 50_000
 """From this size on, all workers start at once; below it, one may well be done before the next."""
 
-Finish = Callable[[Run], None]
-"""Is called while the folder is still locked."""
+
+class Finish(Protocol):
+    """Writes what else belongs in the folder of a finished run."""
+
+    def get_ready(self) -> None:
+        """Is called while this process would only be waiting for its workers."""
+
+    def __call__(self, run: Run) -> None:
+        """Is called while the folder is still locked."""
 
 
 def start(
@@ -36,7 +44,7 @@ def start(
     writer.check_space(plan.experiment, plan.games, out or Path("results"))
     workers = None if plan.games >= _LONG_RUN else 0
     with execution.local(experiment.timeout, notices, workers) as local:
-        plan.roster.prepare(local, plan.rules, plan.first_point())
+        plan.roster.prepare(local, plan.rules, plan.first_point(), finish.get_ready)
         plan.roster.announce(notices)
         manifest = None if experiment.kind == "tune" else plan.manifest()
         with execution.for_play(local, experiment.timeout, notices) as executor:
@@ -171,7 +179,7 @@ def _disk_errors(run: Run) -> Iterator[None]:
 
 
 def _resume_hint(run: Run) -> str:
-    saved = any(record.path is None for record in run.manifest.strategies.values())
+    saved = any(record.entry == PICKLED for record in run.manifest.strategies.values())
     option = " --use-saved-sources" if saved else ""
     return f"What was finished is kept. To go on: ginsim resume {_quoted(run)}{option}"
 

@@ -15,7 +15,7 @@ class StrategyRecord(BaseModel):
     """One strategy file as it was when the run began."""
 
     path: str | None
-    """Where the file was, or None for a class or module that was made in Python."""
+    """Where the file was, or None for a bundled bot and for one that was made in Python."""
     bundled: bool
     entry: str
     """The name of the strategy's own file among `files`."""

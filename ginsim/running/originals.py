@@ -19,11 +19,12 @@ def find_sources(run: Run, keys: Collection[str], use_saved: bool) -> dict[str, 
 
 def _original(run: Run, key: str) -> Source:
     record = run.manifest.strategies[key]
-    if record.path is None:
-        raise InputError(f"{key} was made in Python, and has no file. {_SAVED}")
-    path = Path(record.path)
     if record.bundled:
-        path = specs.bundled(run.game).get(path.stem, path)
+        path = specs.bundled_folder(run.game).resolve() / Path(record.entry).name
+    elif record.path:
+        path = Path(record.path)
+    else:
+        raise InputError(f"{key} was made in Python, and has no file. {_SAVED}")
     # A manifest could name any file, and a folder from elsewhere must not get its own code run.
     if path.resolve().is_relative_to(run.path.resolve()):
         raise InputError(f"{key} lies within the results folder. {_SAVED}")

@@ -1,7 +1,7 @@
 """Turns the strategies that an experiment names into players, loaded and compiled by workers."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from ginsim.game import Game
@@ -38,7 +38,13 @@ class Roster:
                 self._origins[found[identity]] = origin
             self._keys[spec.target] = found[identity]
 
-    def prepare(self, executor: Executor, rules: Options, first: Mapping[str, object]) -> None:
+    def prepare(
+        self,
+        executor: Executor,
+        rules: Options,
+        first: Mapping[str, object],
+        meanwhile: Callable[[], object] = object,
+    ) -> None:
         """Loads them all, side by side. `first` has further parameters for the first of them."""
         futures = {}
         for index, spec in enumerate(self.specs):
@@ -51,6 +57,7 @@ class Roster:
                 futures[key] = executor.submit(
                     "ginsim.running.preparing:prepare", [], request, plain
                 )
+        meanwhile()
         self._prepared = {key: future.result() for key, future in futures.items()}
 
     def announce(self, notices: Notices) -> None:
@@ -79,7 +86,7 @@ class Roster:
         bundled = specs.bundled(self._game).values()
         return {
             key: StrategyRecord(
-                path=str(source.path) if source.path else None,
+                path=str(source.path) if source.path and source.path not in bundled else None,
                 bundled=source.path in bundled,
                 entry=source.entry,
                 files=source.hashes,

@@ -1,0 +1,149 @@
+"""Compiling never changes what a user's file does, and never plays an old version of it."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.runs import GINSIM, bot, command
+
+import ginsim
+
+KNOCK_AT = "return kit.deadwood(view.hand) <= {}"
+
+
+def play(*strategies, **options):
+    return ginsim.match(*strategies, **{"hands": 400, "seed": 1, "jobs": 1} | options)
+
+
+def highest_knock(results, player=0):
+    hands = results.hands
+    return hands[hands.knocker == player].knocker_deadwood.max()
+
+
+def compiled(results):
+    return [player["compiled"] for player in results.summary["matchups"][0]["players"]]
+
+
+def test_two_files_of_one_name_each_play_their_own_source():
+    files = [
+        bot(f"v{limit}/mine.py", "import helper", knock=KNOCK_AT.format("helper.limit()"))
+        for limit in (3, 8)
+    ]
+    for file, limit in zip(files, (3, 8), strict=True):
+        Path(file).with_name("helper.py").write_text(f"def limit():\n    return {limit}\n")
+        assert highest_knock(play(file, "simple")) == limit
+    both = play(*files)
+    assert (highest_knock(both, 0), highest_knock(both, 1)) == (3, 8)
+    assert sorted(both.standings.name) == ["mine", "mine#2"]
+    assert compiled(both) == [True, True]
+
+
+def test_an_edit_to_a_bot_a_helper_or_its_data_takes_effect():
+    top = """
+        from pathlib import Path
+        import numpy as np
+        from lib.extra import EXTRA
+        WEIGHTS = np.load(Path(__file__).parent / "weights.npy")
+        OWN = 1
+    """
+    file = Path(bot("bots/mine.py", top, knock=KNOCK_AT.format("OWN + EXTRA + WEIGHTS[1]")))
+    helper = Path("bots/lib/extra.py")
+    helper.parent.mkdir()
+    helper.write_text("EXTRA = 1\n")
+    np.save("bots/weights.npy", [0, 1])
+    results = play(file, "simple")
+    assert (highest_knock(results), compiled(results)[0]) == (3, True)
+    saved = {p.name for p in (results.path / "sources/mine").rglob("*.*")}
+    assert saved == {"mine.py", "extra.py", "weights.npy"}
+
+    # Neither the size nor the time of these files shows the edit.
+    for path, limit in ((file, 5), (helper, 7)):
+        before = path.stat()
+        path.write_text(path.read_text().replace(" = 1\n", " = 3\n"))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert highest_knock(play(file, "simple")) == limit
+    np.save("bots/weights.npy", [0, 3])
+    assert highest_knock(play(file, "simple")) == 9
+
+
+def test_a_file_named_like_a_library_shadows_nothing():
+    file = bot("bots/mine.py", "import math\nimport random as unused", knock="return math.pi > 3")
+    for name in ("bots/random.py", "bots/math.py", "random.py", "numba.py"):
+        Path(name).write_text("raise SystemExit('shadowed')")
+    assert compiled(play(file, "simple")) == [True, True]
+
+
+def test_parameters_are_data_of_their_declared_type():
+    top = """
+        from typing import NamedTuple
+        class Params(NamedTuple):
+            base: int = 2
+            share: float = 0
+            double: bool = False
+    """
+    limit = "(params.base + 4 * params.share) * (2 if params.double else 1)"
+    file = bot("mine.py", top, knock=KNOCK_AT.format(limit))
+    results = play(f"{file}:share=0.25,double=true", (file, {"base": 5}))
+    assert (highest_knock(results, 0), highest_knock(results, 1)) == (6, 5)
+    assert compiled(results) == [True, True]
+
+
+def test_the_optional_functions_and_histories_work_compiled():
+    file = bot(
+        "mine.py",
+        knock="return view.game_memory[0] == len(view.earlier_hands) and view.rules.target == 100",
+        melds="return [meld for meld in kit.melds(view.hand)]",
+        hand_ended="""
+            view.game_memory[0] += 1
+            view.game_memory[1] += view.last_hand.points + view.moves[-1].card + len(view.pile)
+            view.game_memory[2] = int(view.random() * 1000)
+        """,
+    )
+    results = play(file, "patient", hands=None, games=20)
+    assert compiled(results)[0]
+    assert highest_knock(results) == 10
+    assert results.hands.query("knocker == 0 and knocker_deadwood > 0").hand.max() > 2
+
+
+@pytest.mark.parametrize(
+    ("code", "notice"),
+    [
+        (
+            {"discard": "cards = kit.cards(view.legal_discards)\nreturn max(cards, key=kit.value)"},
+            "line 11: return max(cards, key=kit.value)",
+        ),
+        ({"top": "LIMITS = [4]", "knock": KNOCK_AT.format("LIMITS[0]")}, "LIMITS[0]"),
+        ({"top": "SEEN = 0", "knock": "global SEEN\nSEEN += 1\nreturn True"}, "mine.py, line"),
+        ({"knock": "return view.hand * view.hand * view.hand > 0"}, "grows past 64 bits"),
+        ({"top": "import random", "knock": "return random.random() < 0.5"}, "view.random()"),
+    ],
+    ids=["min with key", "global list", "changed global", "overflow", "random"],
+)
+def test_what_cannot_be_compiled_faithfully_runs_plain_with_one_notice(code, notice, capfd):
+    file = bot("mine.py", **code)
+    results = play(file, file, jobs=2)
+    said = capfd.readouterr().err
+    assert said.count("mine runs as plain Python") == 1
+    assert notice in said
+    assert compiled(results) == [False, False]
+    assert results.hands.equals(play(file, file, debug=True).hands)
+
+
+def test_racing_first_runs_a_damaged_cache_and_no_cache_all_work(tmp_path):
+    hand = ["hand", "5s 6s 4c 5c 6c 7c 3d 6d 3h 5h 6h", "--json"]
+    env = os.environ | {"GINSIM_CACHE": str(tmp_path / "cache")}
+    racing = [subprocess.Popen([*GINSIM, *hand], env=env, stdout=subprocess.PIPE) for _ in range(2)]
+    outputs = [process.communicate()[0].decode() for process in racing]
+    entries = [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+    assert len(entries) > 5
+    for number, path in enumerate(entries):
+        data = path.read_bytes()
+        middle = len(data) // 2
+        path.write_bytes(data[:middle] + (bytes(64) + data[middle + 64 :]) * (number % 2))
+    outputs.append(command(*hand, env=env).stdout)
+    (tmp_path / "file").touch()
+    outputs.append(command(*hand, env=env | {"GINSIM_CACHE": str(tmp_path / "file")}).stdout)
+    assert len(set(outputs)) == 1
+    assert '"deadwood": 10' in outputs[0]

@@ -1,0 +1,185 @@
+"""Real processes are stopped in every way, and must end as an unbroken run does."""
+
+import json
+import random
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from support.runs import GINSIM, assert_same_run, bot, command, ledger_lines, wait_for
+
+import ginsim
+from ginsim.running import launch, schedule
+
+RUN = ["tournament", "simple", "greedy", "eager", "--games", "40000", "--seed", "9"]
+RUN += ["--set", "gin_bonus=40", "--no-report", "--jobs", "2", "--out"]
+SMALL = {"games": 400, "seed": 9}
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    command(*RUN, folder)
+    return folder
+
+
+def started(arguments, moment):
+    """A run that has got some way, and its workers."""
+    parent = subprocess.Popen([*GINSIM, *arguments], stderr=subprocess.PIPE, text=True)
+    wait_for(lambda: ledger_lines("run") >= 2)
+    time.sleep(random.Random(moment).uniform(0, 0.15))
+    return parent, psutil.Process(parent.pid).children()
+
+
+def gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize(
+    ("moment", "stop"),
+    [(0, signal.SIGINT), (1, signal.SIGTERM), (2, signal.SIGKILL), (3, signal.SIGKILL)],
+)
+def test_a_stopped_run_resumes_to_the_same_end(cli, unbroken, moment, stop):
+    parent, workers = started([*RUN, "run"], moment)
+    parent.send_signal(stop)
+    said = parent.communicate()[1]
+    assert workers
+    wait_for(lambda: all(map(gone, workers)))
+    if stop != signal.SIGKILL:
+        assert parent.returncode == 130
+        assert "ginsim resume run" in said
+    assert "Traceback" not in said
+    partial = ginsim.load("run")
+    assert 0 < len(partial.games) == partial.summary["games"] < 120_000
+    if stop == signal.SIGINT:
+        assert "unfinished" in cli("report", "run").stdout
+        assert "unfinished" in Path("run/report.html").read_text()
+    cli("resume", "run", "--no-report")
+    assert_same_run("run", unbroken)
+
+
+def test_a_killed_worker_is_replaced(unbroken):
+    parent, workers = started([*RUN, "run"], 7)
+    workers[0].kill()
+    parent.communicate()
+    assert parent.returncode == 0
+    assert_same_run("run", unbroken)
+
+
+def test_a_hung_worker_does_not_outlive_a_killed_parent():
+    file = bot("hang.py", knock="while view.score > 60 and view.turn > 25: pass\nreturn False")
+    arguments = ["match", file, file, "--games", "100000", "--seed", "1", "--out", "run"]
+    parent = subprocess.Popen([*GINSIM, *arguments, "--jobs", "1"])
+    wait_for(lambda: any(sum(c.cpu_times()) > 3 for c in psutil.Process(parent.pid).children()))
+    workers = psutil.Process(parent.pid).children()
+    parent.kill()
+    parent.wait()
+    wait_for(lambda: all(map(gone, workers)))
+
+
+def test_a_full_disk_stops_the_run_cleanly(cli, unbroken):
+    parent, _ = started([*RUN, "run"], 3)
+    # Writes now fail part way through, as they do on a full disk.
+    limit = Path("run/ledger.jsonl").stat().st_size + 100
+    psutil.Process(parent.pid).rlimit(resource.RLIMIT_FSIZE, (limit, limit))
+    said = parent.communicate()[1]
+    assert parent.returncode == 1
+    assert "ginsim resume run" in said
+    assert "Traceback" not in said
+    cli("resume", "run", "--no-report")
+    assert_same_run("run", unbroken)
+
+
+def test_a_huge_run_starts_at_once_and_keeps_other_writers_out(cli):
+    huge = ["match", "simple", "simple", "--hands", "1e12", "--out", "run"]
+    assert "--record" in cli(*huge[:-2], "--out", "none", status=2).stderr
+    assert not Path("none").exists()
+    parent, _ = started([*huge, "--record", "summary", "--jobs", "1"], 0)
+    try:
+        assert "Another ginsim is writing" in cli("resume", "run", status=2).stderr
+        assert (
+            "already holds a run"
+            in cli("match", "simple", "eager", "--out", "run", status=2).stderr
+        )
+    finally:
+        parent.kill()
+        parent.communicate()
+
+
+def cut(path):
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
+def flip(path):
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 0xFF
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("hands/*", cut),
+        ("hands/*", flip),
+        ("games/*", Path.unlink),
+        ("ledger.jsonl", cut),
+        ("ledger.jsonl", flip),
+        ("ledger.jsonl", Path.unlink),
+    ],
+)
+def test_damage_is_mended(monkeypatch, pattern, damage):
+    monkeypatch.setattr(schedule, "_MOST_HANDS_RECORDED", 600)
+    whole, hurt = (ginsim.match("greedy", "simple", **SMALL, jobs=1).path for _ in range(2))
+    files = sorted(hurt.glob(pattern))
+    damage(files[len(files) // 2])
+    if damage is not cut or "*" in pattern:
+        with pytest.raises(ginsim.InputError, match="ginsim resume"):
+            results = ginsim.load(hurt)
+            assert results.hands.empty or results.games.empty
+    ginsim.resume(hurt, jobs=1)
+    assert_same_run(hurt, whole)
+
+
+def test_a_finished_run_can_be_extended(cli):
+    whole = ginsim.match("greedy", "simple", **SMALL).path
+    grown = ginsim.match("greedy", "simple", **SMALL | {"games": 51}).path
+    assert "can't be below" in cli("resume", grown, "--games", 10, status=2).stderr
+    assert "--games" in cli("resume", grown, "--hands", 1000, status=2).stderr
+    cli("resume", grown, "--games", 400, "--no-report")
+    assert_same_run(grown, whole)
+    assert (grown / "experiment.toml").read_text() == (whole / "experiment.toml").read_text()
+
+
+def test_a_changed_strategy_or_engine_is_refused(cli, monkeypatch):
+    file = bot("mine.py")
+    whole = ginsim.match(file, "simple", **SMALL).path
+    folder = ginsim.match(file, "simple", **SMALL | {"games": 10}).path
+    bot("mine.py", knock="return False")
+    assert "mine.py has been edited" in cli("resume", folder, "--games", 400, status=2).stderr
+    with monkeypatch.context() as patch:
+        patch.setattr(launch, "engine_digest", lambda: "other")
+        assert "another engine" in cli("resume", folder, "--use-saved-sources", status=2).stderr
+    assert ginsim.load(folder).summary["finished"]
+    ginsim.resume(folder, games=400, use_saved_sources=True)
+    assert_same_run(folder, whole)
+
+
+def test_a_newer_or_damaged_manifest_gets_a_clear_message(cli):
+    folder = ginsim.match("greedy", "simple", games=2).path
+    manifest = json.loads((folder / "run.json").read_text())
+    for text, message in [
+        (json.dumps(manifest | {"format": 99, "matchups": "new"}), "Upgrade ginsim"),
+        (json.dumps(manifest)[:200], "run.json is damaged"),
+        (json.dumps(manifest | {"matchups": []}), "run.json is damaged"),
+        ("[]", "run.json is damaged"),
+    ]:
+        (folder / "run.json").write_text(text)
+        assert message in cli("report", folder, status=2).stderr
+    assert "not a results folder" in cli("resume", ".", status=2).stderr

@@ -1,0 +1,61 @@
+"""Strategy files, real processes and comparisons of runs."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+from textwrap import dedent
+
+import pandas as pd
+
+GINSIM = [sys.executable, "-P", "-m", "ginsim"]
+
+_DEFAULTS = {
+    "draw": "return kit.improves(view.hand, view.upcard)",
+    "discard": "return kit.best_discard(view)",
+    "knock": "return True",
+}
+
+
+def bot(path, top="", **bodies):
+    """Writes a sound strategy file, but for the code given. Returns its path."""
+    functions = "".join(
+        f"\n\ndef {name}(view, params):\n"
+        + "".join(f"    {line}\n" for line in dedent(body).strip().splitlines())
+        for name, body in (_DEFAULTS | bodies).items()
+    )
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"from ginsim import kit\n{dedent(top)}\n{functions}")
+    return str(path)
+
+
+def command(*args, status=0, **options):
+    done = subprocess.run([*GINSIM, *map(str, args)], capture_output=True, text=True, **options)
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def ledger_lines(folder):
+    path = Path(folder, "ledger.jsonl")
+    return path.read_bytes().count(b"\n") if path.exists() else 0
+
+
+def assert_same_run(one, other):
+    """The folders have the same rows and summary, as pandas and json read them."""
+    summaries = [json.loads(Path(folder, "summary.json").read_text()) for folder in (one, other)]
+    assert summaries[0] | {"timing": None} == summaries[1] | {"timing": None}
+    assert summaries[0]["finished"]
+    for table in ("hands", "games"):
+        assert Path(one, table).exists() == Path(other, table).exists()
+        if Path(one, table).exists():
+            assert pd.read_parquet(Path(one, table)).equals(pd.read_parquet(Path(other, table)))
