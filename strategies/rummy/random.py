@@ -1,4 +1,4 @@
-"""Makes any legal move, and puts cards down while it can."""
+"""Makes any legal move."""
 
 from ginsim.kit import rummy
 
@@ -11,7 +11,9 @@ def draw(view: rummy.View) -> int:
 
 def play(view: rummy.View) -> int:
     plays = rummy.legal_plays(view)
-    return plays[view.random_below(len(plays))] if plays else rummy.DONE
+    if rummy.is_legal(view, rummy.DONE):
+        plays.append(rummy.DONE)
+    return plays[view.random_below(len(plays))]
 
 
 def place(view: rummy.View) -> int:

@@ -10,7 +10,7 @@ CARD = 10  # what being rid of a card is worth, in points
 class Params(NamedTuple):
     hold_above: int = 3  # melds stay in hand while every opponent has more cards than this
     take_margin: float = 10.0  # how much a pick-up must gain, since it costs a draw from the stock
-    hope: float = 2.5  # the draws that a loose card gets to find its meld
+    hope: float = 3.5  # the draws that a loose card gets to find its meld
     risk: float = 1.5  # the weight of points that could be caught in hand
     caution: float = 0.7  # the weight of what a discard may give the next player
 
@@ -72,7 +72,8 @@ def prospects(hand: int, view: rummy.View, params: Params) -> float:
 
 def standing(hand: int, view: rummy.View, params: Params) -> float:
     loose = rummy.loose(view, hand)
-    at_risk = rummy.held_points(view, loose) / fewest_cards(view)
+    # Points caught in hand matter more as the end nears, and less among many rivals.
+    at_risk = rummy.held_points(view, loose) / fewest_cards(view) / (view.players - 1)
     return scored(hand & ~loose, view) - CARD * rummy.count(loose) - params.risk * at_risk
 
 
