@@ -4,7 +4,7 @@ from ginsim.cards import DECK, NO_CARD, is_card, points
 from ginsim.gin.scoring import declare_dead, settle
 from ginsim.gin.state import MAX_MELDS, Action, Ask, Phase, Table
 from ginsim.melds import Melds, deadwood, deadwood_floor, is_run, is_set, safest_melds, unmelded
-from ginsim.native.jit import jitable, kernel, long_kernel
+from ginsim.native.jit import inlined, jitable, kernel, long_kernel
 from ginsim.seating import answers, ask, refuse
 
 
@@ -20,6 +20,27 @@ def play_hand(table: Table) -> int:
         if public.phase == Phase.KNOCK:
             knock(table, ask(table, public.mover, Ask.KNOCK.value))
     return 0
+
+
+@long_kernel
+def play_move(table: Table) -> int:
+    """Asks for just the next decision, makes the move, and returns the answer."""
+    phase = table.public.phase
+    question = Ask.DISCARD if phase == Phase.DISCARD else Ask.DRAW
+    answer = ask(table, table.public.mover, (Ask.KNOCK if phase == Phase.KNOCK else question).value)
+    make_move(table, answer)
+    return answer
+
+
+@kernel
+def make_move(table: Table, answer: int) -> None:
+    """Makes the move that this answer to the waiting decision stands for."""
+    if table.public.phase <= Phase.DRAW:
+        draw(table, answer)
+    elif table.public.phase == Phase.DISCARD:
+        discard(table, answer)
+    else:
+        knock(table, answer)
 
 
 @jitable
@@ -55,7 +76,14 @@ def draw(table: Table, take: int) -> None:
     seat.hand |= 1 << card
     seat.drawn = card
     public.phase = Phase.DISCARD.value
-    if table.rules.big_gin and deadwood_floor(seat.hand) == 0 and deadwood(seat.hand) == 0:
+    declare_big_gin(table)
+
+
+@inlined
+def declare_big_gin(table: Table) -> None:
+    """Ends the hand if the mover's eleven cards all meld, and the rules have big gin."""
+    hand = table.seats[table.public.mover].hand
+    if table.rules.big_gin and deadwood_floor(hand) == 0 and deadwood(hand) == 0:
         _show_down(table, False)
 
 

@@ -4,6 +4,7 @@ A card is an int, and a set of cards is an int with one bit for each card.
 """
 
 from ginsim.cards import DECK, NO_CARD
+from ginsim.gin.playouts import Playout, World
 from ginsim.gin.state import Action, Outcome
 from ginsim.gin.view import View
 from ginsim.kit.basics import (
@@ -42,6 +43,7 @@ from ginsim.kit.hands import (
     melds,
     outs,
 )
+from ginsim.kit.playouts import play_out, playout_table, sample, stock
 
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 PASS, TAKE, DRAW, DISCARD = (int(action) for action in Action if action <= Action.DISCARD)
@@ -63,7 +65,9 @@ __all__ = [
     "SPADES",
     "TAKE",
     "UNDERCUT",
+    "Playout",
     "View",
+    "World",
     "arrangements",
     "best_by",
     "best_discard",
@@ -89,11 +93,15 @@ __all__ = [
     "outs",
     "parse",
     "parse_card",
+    "play_out",
+    "playout_table",
     "points",
     "random_card",
     "rank",
+    "sample",
     "show",
     "show_card",
+    "stock",
     "suit",
     "value",
 ]

@@ -46,6 +46,13 @@ def _call_python(typing_context: Any, identity: Any, argument: Any) -> Any:
     return types.int64(types.int64, types.int64), emit
 
 
+def link(context: Any, builder: Any, compiled: Any) -> Any:
+    """Emits the address of a copy of `Kernel.compiled`. Unlike a constant, it can be stored."""
+    context.add_linking_libs([compiled.library])
+    function = context.declare_function(builder.module, compiled.fndesc)
+    return builder.ptrtoint(function, cgutils.intp_t)
+
+
 call: Callable[[int, tuple[Any, ...]], int] = intrinsic(_call)
 """Calls the kernel at `Kernel.address`, which must return an int."""
 

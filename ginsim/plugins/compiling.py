@@ -1,5 +1,6 @@
 """Compiles a strategy's functions, with bounds checks, behind a generated adapter."""
 
+import contextlib
 import sys
 import warnings
 from functools import cache
@@ -10,6 +11,8 @@ from weakref import WeakSet
 from numba import types
 from numba.extending import register_jitable
 
+from ginsim.engine import Engine
+from ginsim.errors import InputError
 from ginsim.native import store
 from ginsim.native.jit import Kernel
 from ginsim.native.records import numba_type
@@ -53,6 +56,12 @@ def adapter_arguments(strategy: Strategy) -> tuple[Any, ...]:
 
 
 @cache
+def imported(module: ModuleType, engine: type[Engine]) -> Strategy:
+    """A strategy that another has imported."""
+    return Strategy(module.__name__.rpartition(".")[2], module, engine)
+
+
+@cache
 def adapter(strategy: Strategy) -> Kernel:
     """The function that the engine calls, which puts each question to the strategy."""
     key = strategy.reach.key
@@ -83,4 +92,14 @@ def adapter(strategy: Strategy) -> Kernel:
     scope["decide"].__qualname__ += f"_{store.digest(source)}"
     # Stored machine code finds its module by name.
     sys.modules[module.__name__] = module
+    _name_policies(strategy)
     return Kernel(scope["decide"])
+
+
+def _name_policies(strategy: Strategy) -> None:
+    """Makes the adapter modules of a strategy's policies, which its stored code names too."""
+    for module in strategy.reach.policies:
+        with contextlib.suppress(InputError):
+            policy = imported(module, strategy.engine)
+            if module not in policy.reach.policies:
+                adapter(policy)

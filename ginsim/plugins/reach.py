@@ -5,6 +5,7 @@ Compiling freezes global values into machine code, so the key of that code must 
 
 import dis
 import hashlib
+import inspect
 import random
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, ModuleType
@@ -18,6 +19,7 @@ from ginsim.plugins.loading import PACKAGE_PREFIX
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 _CONSTANTS = (bool, int, float, complex, str, bytes, np.generic, np.dtype, range, type(None))
 _NEVER_RANDOM = ("builtins", "ginsim", "math", "typing")
+_ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
 
 
 class Reach:
@@ -27,6 +29,8 @@ class Reach:
         self.functions: list[FunctionType] = []
         self.generators: list[Any] = []
         """Random generators that are kept in globals."""
+        self.policies: list[ModuleType] = []
+        """The user's modules that are handed on whole, as a policy for playouts is."""
         self.random_at: str | None = None
         """The first line that uses `random` or `numpy.random`."""
         self.uses_libraries = False
@@ -54,8 +58,23 @@ class Reach:
         elif isinstance(value, CodeType):
             self._note(value.co_code, value.co_names, value.co_varnames, value.co_firstlineno)
             self._visit(value.co_consts)
+        elif isinstance(value, ModuleType) and is_users(
+            getattr(value, "__file__", None) or "<frozen"
+        ):
+            self._visit_policy(value)
         else:
             self._visit_object(value)
+
+    def _visit_policy(self, module: ModuleType) -> None:
+        self._note(module.__name__)
+        if module not in self.policies:
+            self.policies.append(module)
+            for name, member in vars(module).items():
+                if isinstance(member, type) or inspect.isroutine(
+                    getattr(member, "py_func", member)
+                ):
+                    self._note(name)
+                    self._visit(member)
 
     def _visit_object(self, value: Any) -> None:
         name = getattr(value, "__name__", type(value).__name__)
@@ -74,6 +93,8 @@ class Reach:
             if function is value:
                 self.functions.append(function)
             self._visit_function(function)
+        elif isinstance(value, type) and home.startswith("ginsim.strategies."):
+            self._visit_class(value)
         elif home.partition(".")[0] not in _NEVER_RANDOM and not isinstance(value, ModuleType):
             if isinstance(value, type):
                 self._visit_class(value)
@@ -86,7 +107,7 @@ class Reach:
                 member = getattr(member, "__func__", getattr(member, "fget", member))
                 if isinstance(member, (FunctionType, *_GENERATORS)) and not hasattr(cls, "_fields"):
                     self._visit(member)
-                elif key in ("_fields", "_field_defaults", "_member_map_"):
+                elif key in ("_fields", "_field_defaults", "_member_map_", "__annotations__"):
                     self._note(member)
 
     def _visit_function(self, function: FunctionType) -> None:
@@ -95,7 +116,8 @@ class Reach:
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         scope = function.__globals__ | {name: cell.cell_contents for name, cell in cells}
         for code in _nested(function.__code__):
-            for instruction in dis.get_instructions(code):
+            instructions = [i for i in dis.get_instructions(code) if i.opname != "EXTENDED_ARG"]
+            for index, instruction in enumerate(instructions):
                 if instruction.opname == "IMPORT_NAME":
                     self.uses_libraries = True
                 if (
@@ -105,14 +127,30 @@ class Reach:
                     line = instruction.positions and instruction.positions.lineno
                     self._line = code.co_filename, line or code.co_firstlineno
                     self._visit_with_attributes(scope[instruction.argval], code.co_names, set())
+                    if module := _whole_module(
+                        scope[instruction.argval], instructions[index + 1 :]
+                    ):
+                        self._visit(module)
 
     def _visit_with_attributes(self, value: Any, names: tuple[str, ...], open_: set[int]) -> None:
         """Visits a global and, if it is a module, whichever of `names` it has."""
-        self._visit(value)
-        if isinstance(value, ModuleType) and id(value) not in open_:
+        if not isinstance(value, ModuleType):
+            self._visit(value)
+            return
+        self._visit_object(value)
+        if id(value) not in open_:
             for name in names:
                 if name in vars(value):
                     self._visit_with_attributes(vars(value)[name], names, open_ | {id(value)})
+
+
+def _whole_module(value: Any, following: Iterable[dis.Instruction]) -> ModuleType | None:
+    """The module that a name such as `greedy` or `bots.mine` ends at, if it ends at one."""
+    for instruction in following:
+        if not (isinstance(value, ModuleType) and instruction.opname in _ATTRIBUTE_LOADS):
+            break
+        value = vars(value).get(instruction.argval)
+    return value if isinstance(value, ModuleType) else None
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -1,0 +1,140 @@
+"""The kit's calls that guess the hidden cards of a gin rummy hand, and play the guess out."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ginsim.cards import DECK, is_card
+from ginsim.gin.playouts import UNDECIDED, Playout, World, lay_table, play_world, stack_stock
+from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat, Table
+from ginsim.gin.view import View
+from ginsim.kit.policies import Bot, Player, player
+from ginsim.native.bits import count_bits, each_bit
+from ginsim.native.jit import inlined, jitable, kernel
+from ginsim.seating import random_below, random_fraction
+from ginsim.streams import Stream, subkey
+
+PlayoutTable = NDArray[Any]
+"""Two tables: one keeps the position, and the other is played at."""
+
+_TABLE = np.dtype(Table)
+_KEPT, _PLAYED = range(2)
+_CARD_NUMBERS = DECK.bit_length()
+
+
+@jitable
+def sample(view: View, weights: Any = None) -> World:
+    """A world that fits the view, by its random stream: any as likely, or by `weights[card]`."""
+    if weights is None:
+        return _sample(view._public, view._seat, np.empty(0))
+    if len(weights) < _CARD_NUMBERS:
+        raise ValueError("weights needs a number for each card, as in np.ones(64)")
+    return _sample(view._public, view._seat, np.asarray(weights, np.float64))
+
+
+@jitable
+def stock(view: View, world: World) -> list[int]:
+    """The stock of a world, in the order that it would be drawn."""
+    return _stock(view._public, view._seat, world)
+
+
+@inlined
+def playout_table(view: View, mine: Bot, theirs: Bot) -> PlayoutTable:
+    """A table for any number of playouts from this decision, and the bots that play them."""
+    return _playout_table(view._public, view._seat, player(mine), player(theirs))
+
+
+@jitable
+def play_out(table: PlayoutTable, world: World, move: int = UNDECIDED) -> Playout:
+    """Makes a move, given as the deciding function would return it, and plays the hand out."""
+    return _play_out(table, world, move + 0)
+
+
+@kernel
+def _sample(public: Public, seat: Seat, weights: NDArray[np.float64]) -> World:
+    _check_deciding(public)
+    stream, view = seat.mind.stream, View(public, seat)
+    hand, unseen = view.opponent_known, view.unseen
+    while count_bits(hand) < HAND_SIZE:
+        hand |= 1 << _pick(stream, unseen & ~hand, weights)
+    stream.used += 1
+    return World(hand, subkey(stream.key, stream.used))
+
+
+@jitable
+def _pick(stream: Stream, cards: int, weights: NDArray[np.float64]) -> int:
+    """One of the cards, in proportion to its weight; any of them if none has weight."""
+    total = 0.0
+    for card in each_bit(cards if len(weights) else 0):
+        if not 0 <= weights[card] < 1e300:
+            raise ValueError("weights must be finite, and 0 or more")
+        total += weights[card]
+    weighted = total > 0
+    left = random_fraction(stream) * total if weighted else random_below(stream, count_bits(cards))
+    picked = 0
+    for card in each_bit(cards):
+        weight = weights[card] if weighted else 1.0
+        if weight > 0:
+            picked, left = card, left - weight
+            if left < 0:
+                break
+    return picked
+
+
+@kernel
+def _stock(public: Public, seat: Seat, world: World) -> list[int]:
+    _check_deciding(public)
+    _check_world(public, seat, world)
+    pack: Any = np.empty(STOCK_SIZE, np.int64)
+    stack_stock(pack, View(public, seat).unseen & ~world.opponent, world.seed)
+    return list(pack[: public.stock_size][::-1])
+
+
+@kernel
+def _playout_table(public: Public, seat: Seat, mine: Player, theirs: Player) -> PlayoutTable:
+    _check_deciding(public)
+    tables = np.empty(2, _TABLE)
+    for table in tables:
+        lay_table(table, public, seat)
+    for position in range(2):
+        bot = mine if position == public.mover else theirs
+        policy = tables[_PLAYED].seats[position].policy
+        policy.code, policy.questions = bot.code, bot.questions
+        for index in range(len(bot.ints)):
+            policy.ints[index], policy.floats[index] = bot.ints[index], bot.floats[index]
+    return tables
+
+
+@kernel
+def _play_out(tables: PlayoutTable, world: World, move: int) -> Playout:
+    public = tables[_KEPT].public
+    seat = tables[_KEPT].seats[public.mover]
+    _check_world(public, seat, world)
+    if public.phase != Phase.DISCARD:
+        if not UNDECIDED <= move <= 1:
+            raise ValueError("the move to play out must be True or False at this decision")
+    elif move != UNDECIDED and not (
+        is_card(move) and View(public, seat).legal_discards >> move & 1
+    ):
+        raise ValueError("the move to play out must be one of view.legal_discards")
+    try:
+        return play_world(tables[_PLAYED], public, seat, world, move, UNDECIDED)
+    except Exception:
+        # Left as it is, the error would pass for the strategy's own illegal move.
+        raise ValueError("a policy failed in a playout. `ginsim check` on it shows how")  # noqa: B904
+
+
+@jitable
+def _check_deciding(public: Public) -> None:
+    if public.phase == Phase.OVER:
+        raise ValueError("the hand is over, so there is nothing to sample or play out")
+
+
+@jitable
+def _check_world(public: Public, seat: Seat, world: World) -> None:
+    known = public.trails[1 - public.mover].known
+    possible = DECK & ~(seat.hand | public.pile_cards)
+    held = world.opponent
+    if count_bits(held) != HAND_SIZE or known & ~held or held & ~possible:
+        raise ValueError("a world's opponent holds ten cards: those known, and the rest unseen")
