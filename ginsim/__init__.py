@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ginsim.advice.api import advise as advise
     from ginsim.api import load as load
     from ginsim.api import match as match
     from ginsim.api import resume as resume
@@ -24,6 +25,7 @@ _HOMES = {
     **dict.fromkeys(("load", "match", "resume", "run", "sweep", "tournament", "tune"), "api"),
     **dict.fromkeys(("InputError", "RunError"), "errors"),
     **dict.fromkeys(("deadwood", "showdown"), "hands"),
+    "advise": "advice.api",
     "Results": "results",
 }
 __all__ = list(_HOMES)

@@ -13,7 +13,7 @@ _SECTIONS = {
     "Compare strategies": ("match", "tournament", "sweep", "tune", "run"),
     "Work with results": ("report", "resume", "replay"),
     "Write a bot": ("new", "check", "strategies"),
-    "Study the game": ("rules", "hand"),
+    "Study the game": ("rules", "hand", "advise", "play"),
 }
 _COMMANDS = [name for names in _SECTIONS.values() for name in names]
 

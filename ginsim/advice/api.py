@@ -1,0 +1,129 @@
+"""`ginsim.advise`, and the same advice as plain data for the command."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ginsim.advice.adviser import Adviser, Bot, Pair
+from ginsim.advice.query import Query
+from ginsim.catalog import resolve
+from ginsim.errors import InputError, RunError
+from ginsim.gin.rules import GinRules
+from ginsim.options import Options
+from ginsim.plugins.sources import Source
+from ginsim.running.execution import Execution
+from ginsim.running.notices import Notices
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Json = dict[str, Any]
+
+
+def advise(subject: Any = None, /, **options: Any) -> "pd.DataFrame":
+    """A row for each legal move, best first. `subject` is your cards, or a run or its folder.
+
+    The options are those of the command. For cards: `upcard`, `pile`, `opponent_has`, `taken`,
+    `first_upcard`, `score`, `dealer`, `rules` and `set`. For a run: `game`, `hand`, `turn`,
+    `matchup` and `use_saved_sources`. For both: `policy`, `opponent`, `samples`, `seed`,
+    `timeout` and `debug`. The frame's `attrs` hold the seed and the positions.
+    """
+    import pandas as pd
+
+    from ginsim.api import Objects
+
+    objects = Objects()
+    for key in ("policy", "opponent"):
+        if options.get(key) is not None:
+            options[key] = objects.spec(options[key])
+    found = analyse(Query.of(getattr(subject, "path", subject), options), objects.sources)
+    frame = pd.DataFrame(
+        [_row(position, move) for position in found["positions"] for move in position.pop("moves")]
+    )
+    frame.attrs = found
+    estimates = [name for name in frame if name.endswith(("_low", "_high"))]
+    return frame.astype({"deadwood": "Int64"} | dict.fromkeys(estimates, float))
+
+
+def analyse(query: Query, objects: Mapping[str, Source]) -> Json:
+    """The seed, and each position of the query with its ranked moves."""
+    positions = (_recorded if query.folder else _typed)(query, objects)
+    return {"seed": query.seed, "positions": positions}
+
+
+def _typed(query: Query, objects: Mapping[str, Source]) -> list[Json]:
+    rules, notices = _gin_only(resolve(query.rules, query.set)[1]), Notices()
+    with Execution(jobs=1, debug=query.debug).local(query.timeout, notices, 1) as executor:
+        reading = executor.submit("ginsim.advice.typed:read_position", [], query.typed, dict(rules))
+        import ginsim.advice.ranking  # noqa: F401  (while this process would only be waiting)
+
+        position, adviser = reading.result(), Adviser(executor, rules, notices)
+        bots = _playing_on(adviser, query, objects)
+        return [adviser.weigh(position, bots, bots, query.seed, query.samples)]
+
+
+def _recorded(query: Query, objects: Mapping[str, Source]) -> list[Json]:
+    from ginsim.running.folder import Run
+    from ginsim.running.originals import find_sources
+    from ginsim.running.runner import setup_of
+
+    run, notices = Run.open(str(query.folder)), Notices()
+    _gin_only(run.game.rules.checked(run.manifest.rules, "rule"))
+    number = _checked_turn(run, query)
+    players = run.manifest.matchups[number].players
+    sources = find_sources(run, {player.strategy for player in players}, query.use_saved_sources)
+    setup = setup_of(run.manifest, sources, number)
+    bots = [
+        Bot(entrant._replace(compiled=entrant.compiled and not query.debug), sources[p.strategy])
+        for entrant, p in zip(setup.entrants, players, strict=True)
+    ]
+    with Execution(jobs=1, debug=query.debug).local(query.timeout, notices) as executor:
+        rules = GinRules.checked(setup.rules, "rule")
+        adviser = Adviser(executor, rules, notices, setup.single_hand)
+        task, where = "ginsim.advice.recorded:find_positions", (query.hand_number, query.turn)
+        positions = adviser.run(task, bots, setup.seed, query.game, *where)
+        from_here, found = _playing_on(adviser, query, objects), []
+        for position in positions:
+            so_far = Pair(bots[position.mover], bots[1 - position.mover])
+            advice = adviser.weigh(position, so_far, from_here, query.seed, query.samples)
+            found.append({"player": so_far.mover.entrant.name} | advice)
+        return found
+
+
+def _checked_turn(run: Any, query: Query) -> int:
+    """The matchup's number, once a replay has matched the run's rows and shown the turn."""
+    from ginsim.running.replays import transcript
+
+    assert query.game is not None
+    told = transcript(
+        run, query.matchup, query.game, query.hand_number, query.use_saved_sources, query.debug
+    )
+    turns = max((move["turn"] for move in told["hands"][0].get("moves", [])), default=0)
+    if query.turn not in range(1, turns + 1):
+        if told["fault"] and told["fault"]["hand"] == query.hand_number:
+            raise RunError(told["fault"]["message"])
+        raise InputError(
+            f"Hand {query.hand_number} of game {query.game} has turns 1 to {turns}, "
+            f"so no turn {query.turn}."
+        )
+    return int(told["matchup"])
+
+
+def _gin_only(rules: Options) -> GinRules:
+    if not isinstance(rules, GinRules):
+        raise InputError("Advice is for gin rummy only.")
+    return rules
+
+
+def _playing_on(adviser: Adviser, query: Query, objects: Mapping[str, Source]) -> Pair:
+    policy = adviser.load(query.policy, objects)
+    return Pair(policy, adviser.load(query.opponent, objects) if query.opponent else policy)
+
+
+def _row(position: Json, move: Json) -> Json:
+    row: Json = {key: position[key] for key in ("player", "decision") if key in position}
+    for key, value in move.items():
+        if isinstance(value, dict):
+            row |= {key: value["value"], f"{key}_low": value["low"], f"{key}_high": value["high"]}
+        elif key != "played" or "player" in position:
+            row[key] = value
+    return row | {"samples": position["samples"]}

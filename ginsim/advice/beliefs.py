@@ -1,0 +1,176 @@
+"""Samples the hands that an opponent could plausibly hold, given its habits.
+
+Habits are weights on traits of a hand, such as its deadwood at this stage. A sample starts as a
+uniform one, and then swaps cards with the stock, keeping the swaps that the weights favour.
+"""
+
+from enum import IntEnum
+from math import exp
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ginsim.cards import DECK, EACH_SUIT, ONE_SUIT, SUIT_BITS, most_valuable, points
+from ginsim.gin.playouts import World, stack_stock
+from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Action, Phase, Public, Seat
+from ginsim.gin.view import View
+from ginsim.melds import Melds, best_discards, fourth_cards, safest_melds, unmelded
+from ginsim.native.bits import count_bits, highest_bit
+from ginsim.native.jit import inlined, kernel
+from ginsim.native.records import Record, record
+from ginsim.streams import below, subkey
+
+Habits = NDArray[np.float64]
+"""A weight for each value of each trait, in each context."""
+
+_SWAPS = 500
+_LEVELS = 32
+_ODDS = 1 << 30
+_GIN_PENALTY = 1e6
+
+
+class Trait(IntEnum):
+    """Something about a hand, and after BY the part of the evidence that it is weighed with."""
+
+    DEADWOOD = 0
+    DEADWOOD_BY_STAGE = 1
+    DEADWOOD_BY_KNOWN = 2
+    DEADWOOD_BY_DISCARD = 3
+    KNOCKABLE_BY_LEAD = 4
+    LOOSE = 5
+    LOOSE_BY_STAGE = 6
+    HIGHEST_LOOSE_BY_DISCARD = 7
+    PAIRED_BY_STAGE = 8
+    KNOWN_BUT_LOOSE = 9
+    MISSED_MELDS = 10
+    MISSED_EXTENSIONS = 11
+    LAYOFFS_BY_STAGE = 12
+    DEADWOOD_BY_MINE = 13
+    UNDERCUTS_BY_STAGE = 14
+
+
+HABITS_SHAPE = len(Trait), _LEVELS, _LEVELS
+
+
+@record
+class Evidence(Record):
+    """What a player can tell about the opponent's hand."""
+
+    known: int
+    unseen: int
+    refused: int
+    """The cards of the pile that the opponent discarded or left there."""
+    my_fits: int
+    """The cards that fit my melds."""
+    my_deadwood: int
+    """After my best discard."""
+    stage: int
+    """About how many turns the opponent has had; 0 before its first."""
+    last_discard: int
+    """Its value."""
+    lead: int
+    """The opponent's lead in the game, in steps from 0."""
+    knock_limit: int
+
+
+@kernel
+def gather(evidence: Evidence, public: Public, seat: Seat) -> None:
+    """Fills in the evidence. It uses only what a typed position can give too."""
+    view = View(public, seat)
+    evidence.known, evidence.unseen = view.opponent_known, view.unseen
+    evidence.refused = (view.opponent_discarded | view.opponent_declined) & view.pile_cards
+    kept = view.hand
+    if public.phase == Phase.DISCARD:
+        kept ^= 1 << highest_bit(best_discards(kept, view.legal_discards)[1])
+    mine = safest_melds(kept, 0)
+    evidence.my_fits, evidence.my_deadwood = _fitting(mine), points(unmelded(kept, mine))
+    evidence.knock_limit = view.knock_limit
+    evidence.lead = 4 + round(4 * (view.opponent_score - view.score) / view.rules.target)
+    evidence.stage = evidence.last_discard = 0
+    for index in range(public.move_count):
+        move = public.moves[index]
+        if move.player != seat.position and move.action == Action.DISCARD:
+            evidence.last_discard = points(1 << move.card)
+    if evidence.last_discard:
+        my_draw = public.phase >= Phase.DISCARD and public.just_taken == 0
+        turns = STOCK_SIZE - view.stock_size - my_draw + count_bits(evidence.known)
+        evidence.stage = max((turns + 1) // 2, 1)
+
+
+@kernel
+def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
+    """The context and the value of each Trait, in order."""
+    melds = safest_melds(hand, 0)
+    loose = unmelded(hand, melds)
+    deadwood, stage = points(loose), evidence.stage
+    fine = min(12 + (deadwood - 10) // 3, _LEVELS - 1) if deadwood > 12 else deadwood
+    coarse = (fine + 1) // 2
+    undercuts = points(loose & ~evidence.my_fits) <= evidence.my_deadwood
+    return (
+        (0, fine),
+        (stage, coarse),
+        (count_bits(evidence.known), coarse),
+        (evidence.last_discard, coarse),
+        (evidence.lead, min(deadwood, 11) if deadwood <= evidence.knock_limit else 12),
+        (0, count_bits(loose)),
+        (stage // 2, count_bits(loose)),
+        (evidence.last_discard, most_valuable(loose)[0]),
+        (stage // 3, count_bits(loose & (loose << 1 | loose >> 1 | _paired_ranks(loose)))),
+        (0, count_bits(loose & evidence.known)),
+        (0, count_bits(_completing(loose) & evidence.refused)),
+        (0, count_bits(_fitting(melds) & evidence.refused)),
+        (stage // 3, count_bits(loose & evidence.my_fits)),
+        (min(evidence.my_deadwood // 4, 8), coarse),
+        (stage // 2, 1 + undercuts if evidence.my_deadwood <= evidence.knock_limit else 0),
+    )
+
+
+@inlined
+def _fitting(melds: Melds) -> int:
+    return melds.runs << 1 | melds.runs >> 1 | fourth_cards(melds)
+
+
+@inlined
+def _paired_ranks(cards: int) -> int:
+    """Every card of the ranks that occur twice or more."""
+    both, either = cards & cards >> 2 * SUIT_BITS, cards | cards >> 2 * SUIT_BITS
+    return ((both | both >> SUIT_BITS | either & either >> SUIT_BITS) & ONE_SUIT) * EACH_SUIT
+
+
+@inlined
+def _completing(cards: int) -> int:
+    """The cards that would make a meld with two of these."""
+    runs = cards << 1 & cards << 2 | cards >> 1 & cards >> 2 | cards << 1 & cards >> 1
+    return (runs | _paired_ranks(cards)) & DECK
+
+
+@kernel
+def _plausibility(hand: int, evidence: Evidence, habits: Habits) -> float:
+    found = traits(hand, evidence)
+    _, deadwood = found[Trait.DEADWOOD.value]
+    total = -_GIN_PENALTY if deadwood == 0 else 0.0
+    for trait, (context, value) in enumerate(found):
+        total += habits[trait, context, value]
+    return total
+
+
+@kernel
+def plausible_world(evidence: Evidence, habits: Habits, key: int) -> World:
+    """One world for each key, independent of the others."""
+    unseen, hidden = count_bits(evidence.unseen), HAND_SIZE - count_bits(evidence.known)
+    cards: Any = np.empty(unseen, np.int64)
+    stack_stock(cards, evidence.unseen, subkey(key, 0))
+    hand = evidence.known
+    for card in cards[:hidden]:
+        hand |= 1 << card
+    chances, picks = subkey(key, 1), subkey(key, 2)
+    current = _plausibility(hand, evidence, habits)
+    for swap in range(_SWAPS if hidden and evidence.stage else 0):
+        held, spare = swap % hidden, hidden + below(picks, swap, unseen - hidden)
+        other = hand ^ 1 << cards[held] ^ 1 << cards[spare]
+        proposed = _plausibility(other, evidence, habits)
+        if proposed >= current or below(chances, swap, _ODDS) < _ODDS * exp(proposed - current):
+            hand, current = other, proposed
+            cards[held], cards[spare] = cards[spare], cards[held]
+    return World(hand, subkey(key, 3))

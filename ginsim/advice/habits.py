@@ -1,0 +1,115 @@
+"""The worker's task that learns an opponent's habits by watching its games, cards face up.
+
+The weights are moved until sampled hands show each trait as often as the true hands do, so the
+samples are as strong as that bot's real hands at each stage, whatever its style.
+"""
+
+import time
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ginsim.advice.beliefs import HABITS_SHAPE, Evidence, Habits, gather, plausible_world, traits
+from ginsim.advice.guard import guarded
+from ginsim.engine import Engine
+from ginsim.gin.state import Phase, Table
+from ginsim.gin.turns import play_move
+from ginsim.native import store
+from ginsim.native.jit import jitable, long_kernel
+from ginsim.native.records import Record, record
+from ginsim.running.messages import Fault, Setup, Wreck
+from ginsim.running.workshop import Workshop
+from ginsim.streams import subkey
+
+_EXAMPLES = 80_000
+_HANDS = 20_000
+_SECONDS = 15.0
+"""Bots too slow to give all of the examples in this time are judged on the first of them."""
+_LESSONS = 60_000
+_RATE = 1.2
+
+
+@record
+class Example(Record):
+    """What a player could tell, and the hand that the opponent really held."""
+
+    evidence: Evidence
+    hand: int
+
+
+def find_habits(workshop: Workshop, setup: Setup, wreck: Wreck | None) -> Habits | Fault:
+    """The habits of the second player against the first. They are learnt once, and stored."""
+    players = [
+        (entrant.source, workshop.strategy(setup, position).reach.key, entrant.params)
+        for position, entrant in enumerate(setup.entrants)
+    ]
+    name = store.digest("habits", players, setup.rules, setup.single_hand)
+    if stored := store.read(name):
+        return np.frombuffer(stored).reshape(HABITS_SHAPE).copy()
+    examples = _watch(workshop, setup, players[0] == players[1], wreck=wreck)
+    if isinstance(examples, Fault):
+        return examples
+    habits = _fit(_lessons(examples)) if len(examples) else np.zeros(HABITS_SHAPE)
+    store.write(name, habits.tobytes())
+    return habits
+
+
+@guarded
+def _watch(engine: Engine, both_ways: bool) -> NDArray[Any]:
+    table, steps = engine.table, engine.steps
+    examples = np.empty(_EXAMPLES + table.rules.max_turns, np.dtype(Example))
+    count, deadline = 0, None
+    table.game_over = True
+    for hand in range(_HANDS):
+        if table.game_over:
+            steps.start_game(table, hand, 0)
+        steps.deal(table)
+        count = _watch_hand(table, examples, count, both_ways)
+        steps.close_hand(table)
+        deadline = deadline or time.monotonic() + _SECONDS
+        if count >= _EXAMPLES or time.monotonic() > deadline:
+            break
+    return examples[:count]
+
+
+@long_kernel
+def _watch_hand(table: Table, examples: NDArray[Any], count: int, both_ways: bool) -> int:
+    public = table.public
+    while public.phase != Phase.OVER:
+        if public.phase == Phase.DISCARD and (public.mover == 0 or both_ways):
+            example = examples[count]
+            gather(example.evidence, public, table.seats[public.mover])
+            example.hand = table.seats[1 - public.mover].hand
+            count += example.evidence.stage > 0
+        play_move(table)
+    return count
+
+
+def _lessons(examples: NDArray[Any]) -> NDArray[Any]:
+    """Examples in random order. Few hands last long, so those of late stages are repeated most."""
+    stages = examples["evidence"]["stage"]
+    weights = np.bincount(stages)[stages] ** -0.7
+    return np.random.default_rng(0).choice(examples, _LESSONS, p=weights / weights.sum())
+
+
+@long_kernel
+def _fit(examples: NDArray[Any]) -> Habits:
+    """AdaGrad on the difference in traits between true and sampled hands."""
+    habits, surprises = np.zeros(HABITS_SHAPE), np.zeros(HABITS_SHAPE)
+    for step, example in enumerate(examples):
+        sampled = plausible_world(example.evidence, habits, subkey(1, step)).opponent
+        # The rate falls to nothing, so that the last few examples don't leave their mark.
+        rate = _RATE * min(2 * (1 - step / len(examples)), 1)
+        true, guessed = traits(example.hand, example.evidence), traits(sampled, example.evidence)
+        for trait in range(len(true)):
+            if true[trait] != guessed[trait]:
+                _nudge(habits[trait], surprises[trait], true[trait], rate)
+                _nudge(habits[trait], surprises[trait], guessed[trait], -rate)
+    return habits
+
+
+@jitable
+def _nudge(weights: Habits, surprises: Habits, place: tuple[int, int], rate: float) -> None:
+    surprises[place] += 1
+    weights[place] += rate / surprises[place] ** 0.5

@@ -1,0 +1,48 @@
+"""What passes between the adviser and its worker process."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Typed(NamedTuple):
+    """A position as a person describes it."""
+
+    hand: str
+    upcard: str
+    pile: str
+    opponent_has: str
+    taken: str
+    first_upcard: str
+    score: tuple[int, int]
+    dealer: bool
+
+
+class Position(NamedTuple):
+    """A decision as its mover sees it: the bytes of the public record, and the mover's cards."""
+
+    public: bytes
+    mover: int
+    hand: int
+    drawn: int
+    played: tuple[int, ...] = ()
+    """In a recorded game, the answers that the mover gave: to this, and then to a knock."""
+
+
+class Move(NamedTuple):
+    """A legal move in words. `deadwood` is what a discard leaves."""
+
+    text: str
+    action: str
+    card: str | None = None
+    deadwood: int | None = None
+    played: bool = False
+
+
+class Tried(NamedTuple):
+    """A position in words, its moves, and a row of their playouts for each world."""
+
+    facts: dict[str, Any]
+    moves: list[Move]
+    playouts: "NDArray[Any]"

@@ -1,0 +1,43 @@
+"""Takes a position from a table, leaving the hidden cards behind, and reads it back."""
+
+from typing import Any
+
+from ginsim.advice.messages import Position
+from ginsim.cards import NO_CARD
+from ginsim.gin.state import Phase, Public, Rules, Seat, Table
+from ginsim.gin.view import View
+from ginsim.notation import show_card, show_cards
+
+_DECISIONS = {
+    Phase.OFFER: "draw",
+    Phase.DRAW: "draw",
+    Phase.DISCARD: "discard",
+    Phase.KNOCK: "knock",
+}
+
+
+def position_at(table: Table) -> Position:
+    """The decision that the table is waiting for."""
+    mover = table.public.mover
+    return Position(bytes(table.public), mover, table.seats[mover].hand, table.seats[mover].drawn)
+
+
+def records_of(position: Position, rules: Rules) -> tuple[Public, Seat]:
+    """The position as a view holds it."""
+    seat = Seat(position=position.mover, hand=position.hand, drawn=position.drawn, rules=rules)
+    return Public.from_buffer_copy(position.public), seat
+
+
+def describe(public: Public, seat: Seat) -> dict[str, Any]:
+    """The position in words and numbers."""
+    view = View(public, seat)
+    return {
+        "decision": _DECISIONS[Phase(public.phase)],
+        "hand": show_cards(view.hand),
+        "upcard": None if view.upcard == NO_CARD else show_card(view.upcard),
+        "pile": " ".join(map(show_card, view.pile)),
+        "opponent_has": show_cards(view.opponent_known),
+        "stock": view.stock_size,
+        "knock_limit": view.knock_limit,
+        "score": [view.score, view.opponent_score],
+    }

@@ -1,0 +1,78 @@
+"""Prints advice for a person to read."""
+
+from rich.console import Console
+
+from ginsim.reporting.sheets import Sheet
+from ginsim.reporting.terminal import _print as print_sheet
+from ginsim.reporting.terminal import _say as say
+from ginsim.reporting.text import NET, PERCENT, Json, in_brief, listed
+from ginsim.stats.estimate import Estimate
+
+_CHANCE = PERCENT._replace(decimals=0)
+_CHANCES = {"gin": "Gin %", "knock": "Knock %", "undercut": "Undercut %"}
+_LEGEND = (
+    "Points are this hand's, net. Gin and Knock are the mover's wins of that kind; Undercut is "
+    "the mover knocking and losing."
+)
+
+
+def show(found: Json, console: Console) -> None:
+    """Each position with its moves, and what the figures rest on."""
+    for position in found["positions"]:
+        _describe(position, console)
+        show_moves(position, console)
+        console.print()
+    say(f"{_LEGEND} Intervals are 95%, seed {found['seed']}.", "dim", console)
+
+
+def show_moves(position: Json, console: Console, most: int | None = None) -> None:
+    """The verdict on a position, and a table of its `most` best moves."""
+    header = ["Move", "Points", "Against best", *_CHANCES.values()]
+    rows = [_row(move, best=not index) for index, move in enumerate(position["moves"][:most])]
+    print_sheet(Sheet(_verdict(position["moves"]), header, rows, _basis(position)), console)
+
+
+def _describe(position: Json, console: Console) -> None:
+    mine, theirs = position["score"]
+    say(
+        f"{position.get('player', 'You')} to {position['decision']}. Stock {position['stock']}, "
+        f"knock limit {position['knock_limit']}, score {mine}-{theirs}.",
+        "",
+        console,
+    )
+    for label, key in {"Hand": "hand", "Pile": "pile", "Opponent has": "opponent_has"}.items():
+        if position[key]:
+            say(f"  {label:14}{position[key]}", "", console)
+
+
+def _row(move: Json, best: bool) -> list[str]:
+    return [
+        move["move"] + (" *" if move["played"] else ""),
+        in_brief(move["points"], NET),
+        "best" if best else in_brief(move["vs_best"], NET),
+        *(in_brief(move[key], _CHANCE) for key in _CHANCES),
+    ]
+
+
+def _verdict(moves: list[Json]) -> str:
+    best, *others = moves
+    close = [move for move in others if not _is_worse(Estimate(**move["vs_best"]))]
+    if not close:
+        return f"Best: {best['move']}"
+    rivals = listed([move["move"] for move in close], most=2, comma="; ")
+    return f"Best: {best['move']} (too close to call: {rivals})"
+
+
+def _is_worse(gap: Estimate) -> bool:
+    """A gap without an interval was the same in every world."""
+    return gap.below(0) if gap.high is not None else bool(gap.value)
+
+
+def _basis(position: Json) -> str:
+    policy, opponent = position["policy"], position["opponent"]
+    playing = policy if policy == opponent else f"{policy} against {opponent}"
+    played = " * was played." if any(move["played"] for move in position["moves"]) else ""
+    return (
+        f"{position['samples']:,} worlds with hidden cards like {position['holds_like']}'s, "
+        f"played on by {playing}.{played}"
+    )

@@ -1,0 +1,114 @@
+"""The worker's task that plays every legal move of a position out in the same worlds."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ginsim import kit
+from ginsim.advice.beliefs import Evidence, Habits, gather, plausible_world
+from ginsim.advice.guard import guarded
+from ginsim.advice.messages import Move, Position, Tried
+from ginsim.advice.positions import describe, records_of
+from ginsim.engine import Engine
+from ginsim.gin.playouts import UNDECIDED, lay_table, play_world
+from ginsim.gin.state import Outcome, Phase, Public, Seat, Table
+from ginsim.gin.view import View
+from ginsim.melds import deadwood
+from ginsim.native.jit import long_kernel
+from ginsim.notation import show_card
+from ginsim.streams import subkey
+
+_DECISIONS = 50_000
+"""What the playouts may take by default. Counting decisions, not time, lets a seed repeat."""
+_PILOT, _FEWEST, _MOST = 20, 100, 2_000
+_ANSWERS = np.dtype([("answer", np.int64), ("knocks", np.int64)])
+_PLAYOUT = np.dtype(
+    [("points", np.int32), *((name, np.bool_) for name in ("win", "gin", "knock", "undercut"))]
+)
+
+
+class _Option(NamedTuple):
+    move: Move
+    answer: int = UNDECIDED
+    knocks: int = UNDECIDED
+
+
+@guarded
+def try_moves(
+    engine: Engine, position: Position, habits: Habits, seed: int, samples: int | None
+) -> Tried:
+    """Without `samples`, the shorter the playouts are, the more worlds are tried."""
+    table, evidence = engine.table, Evidence()
+    public, seat = records_of(position, table.rules)
+    lay_table(table, public, seat)
+    gather(evidence, public, seat)
+    options = list(_options(View(public, seat), public.phase))
+    answers = np.array([(option.answer, option.knocks) for option in options], _ANSWERS)
+
+    def play(worlds: range) -> NDArray[Any]:
+        rows = np.empty((len(worlds), len(options)), _PLAYOUT)
+        for row, world in zip(rows, worlds, strict=True):
+            _try_world(table, public, seat, evidence, habits, subkey(seed, world), answers, row)
+        return rows
+
+    pilot = play(range(min(_PILOT, samples or _PILOT)))
+    affordable = round(_DECISIONS * _PILOT // max(table.watch.decisions, 1), -1)
+    rest = play(range(len(pilot), samples or min(max(affordable, _FEWEST), _MOST)))
+    moves = [option.move._replace(played=_was_played(option, position)) for option in options]
+    return Tried(describe(public, seat), moves, np.concatenate([pilot, rest]))
+
+
+def _was_played(option: _Option, position: Position) -> bool:
+    return (
+        position.played == tuple(a for a in (option.answer, option.knocks) if a != UNDECIDED) != ()
+    )
+
+
+def _options(view: View, phase: int) -> Iterator[_Option]:
+    if phase <= Phase.DRAW:
+        upcard = show_card(view.upcard)
+        decline = Move("pass", "pass") if view.opening else Move("draw from the stock", "draw")
+        yield _Option(decline, False)
+        yield _Option(Move(f"take {upcard}", "take", upcard), True)
+    elif phase == Phase.KNOCK:
+        yield _Option(Move("play on", "play_on", None, deadwood(view.hand)), False)
+        yield _Option(Move("knock", "knock", None, deadwood(view.hand)), True)
+    elif view.rules.big_gin and deadwood(view.hand) == 0:
+        yield _Option(Move("big gin", "big_gin", None, 0))
+    else:
+        for card in kit.cards(view.legal_discards):
+            yield from _discards(view, card)
+
+
+def _discards(view: View, card: int) -> Iterator[_Option]:
+    name, left = show_card(card), deadwood(view.hand & ~(1 << card))
+    if left == 0:
+        yield _Option(Move(f"discard {name}, gin", "gin", name, left), card)
+    elif left > view.knock_limit:
+        yield _Option(Move(f"discard {name}", "discard", name, left), card)
+    else:
+        yield _Option(Move(f"discard {name}", "discard", name, left), card, False)
+        yield _Option(Move(f"discard {name}, knock", "knock", name, left), card, True)
+
+
+@long_kernel
+def _try_world(
+    table: Table,
+    public: Public,
+    seat: Seat,
+    evidence: Evidence,
+    habits: Habits,
+    key: int,
+    answers: NDArray[Any],
+    rows: NDArray[Any],
+) -> None:
+    world = plausible_world(evidence, habits, key)
+    for index in range(len(answers)):
+        given, row = answers[index], rows[index]
+        ending = play_world(table, public, seat, world, given.answer, given.knocks)
+        row.points, row.win = ending.points, ending.i_won
+        row.knock = ending.i_knocked and ending.outcome == Outcome.KNOCK
+        row.undercut = ending.i_knocked and ending.outcome == Outcome.UNDERCUT
+        row.gin = ending.i_knocked and not (row.knock or row.undercut)
