@@ -1,5 +1,6 @@
 """Reads a results folder. Nothing in it is ever run as code."""
 
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -23,6 +24,11 @@ class Stored(BaseModel):
     size: int
     crc32: int
 
+    @classmethod
+    def of(cls, data: bytes) -> Self:
+        """The marks of a shard with these contents."""
+        return cls(size=len(data), crc32=zlib.crc32(data))
+
 
 class Stretch(BaseModel):
     """Consecutive deal sets of a matchup, and their shard in each folder of rows."""
@@ -36,6 +42,11 @@ class Stretch(BaseModel):
         """Where its rows are. Sorted by name, shards are in the order of their rows."""
         return folder / table / f"{self.matchup:05}-{self.start:012}.parquet"
 
+    def is_whole(self, folder: Path, table: str) -> bool:
+        """Whether its shard is there, byte for byte."""
+        path = self.shard_path(folder, table)
+        return path.is_file() and Stored.of(path.read_bytes()) == self.shards[table]
+
 
 class Entry(Stretch):
     """A line of the ledger. A stretch counts as played once its line is written."""
@@ -45,6 +56,14 @@ class Entry(Stretch):
     fault: Fault | None = None
     seconds: float
     cpu_seconds: float
+
+    def line(self) -> bytes:
+        """The entry as JSON, opening with a checksum of the rest."""
+        return _sealed(self.model_dump_json(exclude_defaults=True).encode()[1:] + b"\n")
+
+
+def _sealed(rest: bytes) -> bytes:
+    return b'{"crc32":%d,%b' % (zlib.crc32(rest), rest)
 
 
 class _Format(BaseModel):
@@ -68,6 +87,7 @@ class Run:
         self.manifest, self.path = manifest, path
         self.matchups = [Progress() for _ in manifest.matchups]
         self.seconds = self.cpu_seconds = 0.0
+        self._whole: set[Path] = set()
 
     @classmethod
     def open(cls, path: Path | str, *, skip_damage: bool = False) -> Self:
@@ -115,6 +135,8 @@ class Run:
 
     def add_line(self, line: bytes) -> Entry | None:
         """Counts a line of the ledger, if it is sound and follows on from those before."""
+        if line != _sealed(line.partition(b",")[2]):
+            return None
         try:
             entry = Entry.model_validate_json(line)
         except ValidationError:
@@ -142,8 +164,9 @@ class Run:
                     and deal_sets.start < stretch.stop
                 ):
                     path = stretch.shard_path(self.path, table)
-                    if not path.is_file() or path.stat().st_size != stretch.shards[table].size:
-                        raise self._damaged(f"{table}/{path.name} is missing or cut short")
+                    if path not in self._whole and not stretch.is_whole(self.path, table):
+                        raise self._damaged(f"{table}/{path.name} is missing, cut short or altered")
+                    self._whole.add(path)
                     paths.append(path)
         return paths
 

@@ -9,11 +9,10 @@ from queue import Empty, SimpleQueue
 
 from ginsim.plugins.sources import Source
 from ginsim.running.executors import Executor
-from ginsim.running.folder import Entry, Run
+from ginsim.running.folder import Entry, Run, Stored
 from ginsim.running.manifest import Manifest
 from ginsim.running.messages import Chunk, Entrant, Played, Setup
 from ginsim.running.schedule import Schedule, StoppingRule
-from ginsim.running.writer import stored
 
 Sink = Callable[[Entry, Mapping[str, bytes]], None]
 """Is given each stretch that the run has counted, and its shards."""
@@ -73,7 +72,7 @@ def _entry(matchup: int, played: Played, stopped: bool, seconds: float) -> Entry
         matchup=matchup,
         start=played.deal_sets.start,
         stop=played.deal_sets.stop,
-        shards={table: stored(data) for table, data in played.shards.items()},
+        shards={table: Stored.of(data) for table, data in played.shards.items()},
         tally=played.tally,
         stopped=stopped,
         fault=played.fault,

@@ -22,25 +22,32 @@ def main(board_path: str, stack_path: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     inbox, outbox = _take_over_streams()
     tasks: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(inbox, tasks, Path(board_path)), daemon=True).start()
+    listener = threading.Thread(target=_listen, args=(inbox, tasks, Path(board_path)), daemon=True)
+    listener.start()
     sys.breakpointhook = _refuse_breakpoint
-    with Path(board_path).open("r+b") as board, Path(stack_path).open("w") as stack:
-        faulthandler.enable(stack)
-        if hasattr(faulthandler, "register"):
-            faulthandler.register(signal.SIGTERM, stack, chain=True)
-        workshop = Workshop(mmap.mmap(board.fileno(), 0))
-        while True:
-            reply: Any
-            try:
-                reply = workshop.run(*pickle.loads(tasks.get()))
-            except InputError as error:
-                reply = error
-            except MemoryError:
-                reply = RunError("A worker ran out of memory. Try fewer --jobs.")
-            except Exception:
-                reply = RunError(f"A worker failed within ginsim itself:\n{traceback.format_exc()}")
-            pickle.dump(reply, outbox, pickle.HIGHEST_PROTOCOL)
-            outbox.flush()
+    try:
+        with Path(board_path).open("r+b") as board, Path(stack_path).open("w") as stack:
+            faulthandler.enable(stack)
+            if hasattr(faulthandler, "register"):
+                faulthandler.register(signal.SIGTERM, stack, chain=True)
+            workshop = Workshop(mmap.mmap(board.fileno(), 0))
+            while True:
+                pickle.dump(_reply(workshop, tasks.get()), outbox, pickle.HIGHEST_PROTOCOL)
+                outbox.flush()
+    except OSError:
+        listener.join(5)  # If this is because the parent has gone, the listener ends the process.
+        raise
+
+
+def _reply(workshop: Workshop, task: bytes) -> Any:
+    try:
+        return workshop.run(*pickle.loads(task))
+    except InputError as error:
+        return error
+    except MemoryError:
+        return RunError("A worker ran out of memory. Try fewer --jobs.")
+    except Exception:
+        return RunError(f"A worker failed within ginsim itself:\n{traceback.format_exc()}")
 
 
 def _take_over_streams() -> tuple[BinaryIO, BinaryIO]:

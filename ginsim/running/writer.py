@@ -5,7 +5,6 @@ import itertools
 import os
 import shutil
 import time
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -118,16 +117,11 @@ def _write_plan(run: Run, repeat: Mapping[str, Any]) -> None:
     replace(run.path / MANIFEST, [run.manifest.model_dump_json(indent=1).encode()], sync=True)
 
 
-def stored(data: bytes) -> Stored:
-    """What the ledger notes about a shard."""
-    return Stored(size=len(data), crc32=zlib.crc32(data))
-
-
 def append(folder: Path, entry: Entry, shards: Mapping[str, bytes]) -> None:
     """Writes a stretch's shards, and then the line that makes them count."""
     _write_shards(folder, entry, shards)
     with (folder / LEDGER).open("ab") as ledger:
-        ledger.write(_line(entry))
+        ledger.write(entry.line())
 
 
 def repair(run: Run, play_again: Callable[[Entry], Mapping[str, bytes]]) -> None:
@@ -138,16 +132,13 @@ def repair(run: Run, play_again: Callable[[Entry], Mapping[str, bytes]]) -> None
 
     def lines(ledger: Iterable[bytes]) -> Iterator[bytes]:
         for line in ledger:
-            if line.endswith(b"\n") and (entry := sound.add_line(line)):
-                paths = {table: entry.shard_path(folder, table) for table in entry.shards}
-                if {
-                    t: stored(p.read_bytes()) for t, p in paths.items() if p.exists()
-                } != entry.shards:
+            if entry := sound.add_line(line):
+                if not all(entry.is_whole(folder, table) for table in entry.shards):
                     shards = play_again(entry)
-                    entry.shards = {table: stored(data) for table, data in shards.items()}
+                    entry.shards = {table: Stored.of(data) for table, data in shards.items()}
                     _write_shards(folder, entry, shards)
-                kept.update(paths.values())
-                yield _line(entry)
+                kept.update(entry.shard_path(folder, table) for table in entry.shards)
+                yield entry.line()
 
     for table in tables:
         (folder / table).mkdir(exist_ok=True)
@@ -167,7 +158,3 @@ def _read_lines(path: Path) -> Iterator[bytes]:
 def _write_shards(folder: Path, entry: Entry, shards: Mapping[str, bytes]) -> None:
     for table, data in shards.items():
         replace(entry.shard_path(folder, table), [data])
-
-
-def _line(entry: Entry) -> bytes:
-    return entry.model_dump_json(exclude_defaults=True).encode() + b"\n"

@@ -107,6 +107,7 @@ def test_a_hostile_name_stays_text(cli):
     [(["--help"], {"numpy", "pydantic", "rich"}), ([*MATCH, "--no-report"], {"numba", "pandas"})],
 )
 def test_the_parent_imports_no_more_than_it_needs(arguments, unused):
-    code = f"import sys, ginsim.cli as c; c.main({arguments}, standalone_mode=False); print(*sys.modules)"
+    code = f"import sys, ginsim.cli; ginsim.cli.main({arguments}, standalone_mode=False)"
+    code += "; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not unused & set(done.stdout.splitlines()[-1].split())

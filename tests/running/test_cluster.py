@@ -52,7 +52,11 @@ def cluster(tmp_path_factory):
 
 
 def test_files_travel_and_lost_or_late_workers_change_nothing(cluster):
-    top = "from pathlib import Path\nimport helper\nDATA = int((Path(__file__).parent / 'data.txt').read_text())"
+    top = """
+        from pathlib import Path
+        import helper
+        DATA = int((Path(__file__).parent / "data.txt").read_text())
+    """
     file = bot("bots/mine.py", top, knock="return kit.deadwood(view.hand) <= helper.LIMIT + DATA")
     Path("bots/helper.py").write_text("LIMIT = 2")
     Path("bots/data.txt").write_text("3")
@@ -74,7 +78,7 @@ def test_files_travel_and_lost_or_late_workers_change_nothing(cluster):
 
 
 def test_faulty_bots_behave_as_they_do_locally(cluster):
-    rare = "if view.hand & kit.of_rank(13) == kit.of_rank(13) and view.turn == 1:\n    {}\nreturn False"
+    rare = "if kit.count(view.hand & kit.of_rank(13)) == 4:\n    {}\nreturn False"
     files = [
         bot(f"{name}.py", "import os, time", draw=rare.format(line))
         for name, line in [("hangs", "time.sleep(999)"), ("exits", "os._exit(1)")]

@@ -117,6 +117,10 @@ def cut(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
 
 
+def retype(path):
+    path.write_bytes(path.read_bytes().replace(b'"turns":[', b'"turns":[1', 1))
+
+
 def flip(path):
     data = bytearray(path.read_bytes())
     data[len(data) // 2] ^= 0xFF
@@ -130,7 +134,7 @@ def flip(path):
         ("hands/*", flip),
         ("games/*", Path.unlink),
         ("ledger.jsonl", cut),
-        ("ledger.jsonl", flip),
+        ("ledger.jsonl", retype),
         ("ledger.jsonl", Path.unlink),
     ],
 )

@@ -1,0 +1,1 @@
+"""`make bench`: whole commands, timed beside their yardsticks in the same run."""

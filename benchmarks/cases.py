@@ -1,0 +1,171 @@
+"""The groups of measurements. Each is a function that yields rows."""
+
+import contextlib
+import json
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measure import Bench, Row
+from ginsim.gin.rules import GIN
+from ginsim.plugins import specs
+
+SIMPLE = "match simple simple --rules eaai"
+HAND = "5c 6c 7c 3d 9d 9h Jh Qh 2s 9s Ks"
+_BOT_TARGETS = {"greedy": 200, "marjj": 7, "champion": 1}
+
+
+def engine(bench: Bench) -> Iterator[Row]:
+    """The headline, on one core and on two."""
+    one = bench.play(f"{SIMPLE} --jobs 1", "--hands 20000000")
+    yield bench.rate_row("simple v simple, 20M hands", one, 300)
+    two = bench.play(f"{SIMPLE} --jobs 2", "--hands 20000000")
+    measured = f"{two.wall:.1f} s against {one.wall:.1f}"
+    yield Row("The same with two jobs", measured, one.wall / two.wall, "× one job", 1.8)
+    games = bench.play(f"{SIMPLE} --jobs 1", "--games 2000000")
+    rate, single = games.hands / games.cpu, one.hands / one.cpu
+    yield Row("The same as 2M whole games", f"{rate:,.0f} hands/s", rate / single, "× hands", 0.9)
+
+
+def scale(bench: Bench) -> Iterator[Row]:
+    """Memory as runs grow, and the report of a large one."""
+    small, large = (bench.play(SIMPLE, f"--hands {hands}") for hands in ("2e7", "2e8"))
+    yield Row("Largest process, 20M hands", "", small.megabytes, "MB", at_most=500)
+    measured = f"{large.megabytes:.0f} MB"
+    growth = large.megabytes / small.megabytes
+    yield Row("Largest process, 200M hands", measured, growth, "× 20M", at_most=1.05)
+    played = bench.run(f"ginsim {SIMPLE} --hands 1e8 --no-report --out large")
+    size = sum(path.stat().st_size for path in (bench.folder / "large").rglob("*"))
+    yield Row("Disk, 100M hands", f"{size / 1e6:.0f} MB", size / 1e8, "bytes a hand")
+    report = bench.run("ginsim report large")
+    measured = f"{report.cpu:.1f} CPU-s against {played.cpu:.0f}"
+    yield Row("report, 100M hands", measured, report.cpu / played.cpu, "× play", at_most=0.25)
+    yield Row("report, 100M hands: memory", "", report.megabytes, "MB", at_most=1000)
+    shutil.rmtree(bench.folder / "large")
+
+
+def bots(bench: Bench) -> Iterator[Row]:
+    """Each bundled bot, each preset, and users' files."""
+    for name in specs.bundled(GIN):
+        arguments = f"match {name} simple --rules eaai --jobs 1"
+        trial = json.loads(bench.play(arguments, "--games 200").output)
+        games = int(200 * 6 / trial["timing"]["cpu_seconds"])
+        cost = bench.play(arguments, f"--games {games}")
+        yield bench.rate_row(f"{name} v simple", cost, _BOT_TARGETS.get(name))
+    for preset in GIN.presets:
+        cost = bench.play(f"match simple simple --rules {preset} --jobs 1", "--hands 5e6")
+        yield bench.rate_row(f"simple v simple, {preset}", cost)
+    for name, form, hands, target in [("file", "", "1e7", 150), ("class", "--class", "2e5", 5)]:
+        bench.run(f"ginsim new bots/{name}.py {form}")
+        cost = bench.play(f"match bots/{name}.py bots/{name}.py --jobs 1", f"--hands {hands}")
+        yield bench.rate_row(f"A user's {name} v itself", cost, target)
+
+
+def rummy(bench: Bench) -> Iterator[Row]:
+    """The two other games."""
+    for preset, target in [("rummy", 75), ("rum500", 40)]:
+        for players, hands, at_least in [
+            ("greedy greedy", "2e6", target),
+            ("tactician greedy", "3e5", None),
+            ("random greedy greedy greedy", "5e5", None),
+        ]:
+            cost = bench.play(f"match {players} --rules {preset} --jobs 1", f"--hands {hands}")
+            yield bench.rate_row(f"{' v '.join(players.split())}, {preset}", cost, at_least)
+
+
+def studies(bench: Bench) -> Iterator[Row]:
+    """Runs of many matchups."""
+    match = bench.play("match greedy simple", "--games 1000000")
+    for points, at_least in [(100, 0.8), (200, None)]:
+        vary = f"--vary knock_at=0..9 --vary rules.undercut_bonus=1..{points // 10}"
+        sweep = bench.play(f"sweep greedy simple {vary}", f"--games {1_000_000 // points}")
+        rate = sweep.hands / sweep.wall
+        share = rate / (match.hands / match.wall)
+        yield Row(f"sweep, {points} points", f"{rate:,.0f} hands/s", share, "× a match", at_least)
+    field = " ".join(f"greedy:knock_at={k},score_weight={w}" for k in range(10) for w in (0, 40))
+    yield bench.rate_row("tournament, 20 bots", bench.play(f"tournament {field}", "--games 4000"))
+    mixed = bench.play("tournament --jobs 2", "--games 1000")
+    measured = f"{mixed.cpu:.1f} CPU-s in {mixed.wall:.1f} s"
+    yield Row("tournament, fast and slow bots", measured, mixed.cpu / mixed.wall, "cores busy", 1.8)
+    yield Row("tournament with its report", "", bench.run("ginsim tournament").wall, "s", at_most=60)
+
+
+def cluster(bench: Bench) -> Iterator[Row]:
+    """Two Dask workers on this machine."""
+    local = bench.play(f"{SIMPLE} --jobs 2", "--hands 6e7")
+    with _dask(bench) as address:
+        remote = bench.play(f"{SIMPLE} --scheduler {address}", "--hands 6e7")
+    measured = f"{remote.wall:.1f} s against {local.wall:.1f}"
+    yield Row("Two Dask workers, 60M hands", measured, local.wall / remote.wall, "× two jobs", 0.85)
+    yield Row("The parent of that run", f"{remote.cpu:.1f} CPU-s", remote.cpu / 0.06, "ns a hand")
+
+
+def startup(bench: Bench) -> Iterator[Row]:
+    """The waits of small jobs."""
+    match = "ginsim match greedy simple --no-report"
+    first = bench.run(match, GINSIM_CACHE=str(bench.folder / "empty"))
+    yield bench.time_row("First match after installing", first.wall, 30)
+    yield bench.time_row("match, 1,000 games", bench.typical(match).wall, 3)
+    ours, click = (bench.typical(c, 15).wall for c in ("ginsim --help", 'python -c "import click"'))
+    yield Row("--help", f"{ours:.3f} s against {click:.3f}", ours / click, "× click", at_most=3)
+
+    bench.run("ginsim new edited.py")
+    match, extra = "ginsim match edited.py simple --no-report", []
+    warm, file = bench.typical(match).wall, bench.folder / "edited.py"
+    for edit in range(3):
+        file.write_text(file.read_text().replace("params.knock_at", f"{edit} + params.knock_at"))
+        extra.append(bench.run(match).wall - warm)
+    yield bench.time_row("Extra wait after editing a bot", sorted(extra)[1], 5)
+
+
+def commands(bench: Bench) -> Iterator[Row]:
+    """Every other command and Python call, on a small job."""
+    bench.run("ginsim match greedy simple --games 10000 --no-report --out small")
+    tune = "greedy --against simple --vary knock_at=0..10 --vary score_weight=0..80 --no-report"
+    advise = bench.typical(f'ginsim advise --hand "{HAND}"', 3)
+    yield bench.time_row("advise", advise.wall, 6)
+    for case, command in {
+        "strategies": "strategies",
+        "rules": "rules standard",
+        "hand": f'hand "{HAND}"',
+        "check": "check greedy",
+        "replay": "replay small --game 7",
+        "resume, nothing left to do": "resume small --no-report",
+        "report, 10,000 games": "report small",
+        "run, 10,000 games": "run small/experiment.toml --no-report",
+        "tune, 50 trials": f"tune {tune}",
+        "play, to the first prompt": "play --seed 1",
+    }.items():
+        yield bench.time_row(case, bench.typical(f"ginsim {command}", 1).wall)
+    for case, code in {
+        "match(), 1,000 games": "ginsim.match('greedy', 'simple').standings",
+        "load().hands, 10,000 games": "ginsim.load('small').hands",
+        "moves(), 10,000 games": "ginsim.load('small').moves()",
+        "deadwood() 10,000 times": f"[ginsim.deadwood('{HAND}') for _ in range(10_000)]",
+        "showdown() 10,000 times": (
+            f"[ginsim.showdown('{HAND[:-2]}Kh', 'As 3s 4s 4d 5d Kd 4h 6h Th 2d') for _ in range(10_000)]"
+        ),
+    }.items():
+        yield bench.time_row(case, bench.typical(f'python -c "import ginsim; {code}"', 1).wall)
+
+
+@contextlib.contextmanager
+def _dask(bench: Bench) -> Iterator[str]:
+    file = Path(bench.folder, "scheduler.json")
+    shared = ["--scheduler-file", str(file), "--host", "127.0.0.1", "--no-dashboard"]
+    shared += ["--dashboard-address", "127.0.0.1:0"]
+    roles = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
+    with contextlib.ExitStack() as stack:
+        for role in roles:
+            process = subprocess.Popen(
+                ["dask", *role, *shared], cwd=bench.folder, env=bench.env, stderr=subprocess.DEVNULL
+            )
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+        time.sleep(5)
+        yield json.loads(file.read_text())["address"]
+
+
+GROUPS = (startup, engine, bots, rummy, studies, commands, cluster, scale)

@@ -1,0 +1,29 @@
+"""Results folders that released versions wrote. They are never regenerated."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import ginsim
+from ginsim.running.manifest import FORMAT
+
+STORED = Path(__file__).parents[1] / "data" / "runs"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_stored_run_opens_whole(version):
+    folder = shutil.copytree(STORED / f"format-{version}", "run")
+    then = json.loads(Path(folder, "summary.json").read_text())
+    results = ginsim.load(folder)
+    assert (len(results.games), len(results.hands)) == (then["games"], then["hands"])
+    for old, new in zip(then["matchups"], results.summary["matchups"], strict=True):
+        assert (old["outcomes"], old["fault"]) == (new["outcomes"], new["fault"])
+        for before, now in zip(old["players"], new["players"], strict=True):
+            assert (before["name"], before["win_rate"]["value"]) == (
+                now["name"],
+                now["win_rate"]["value"],
+            )
+    assert any(matchup["fault"] for matchup in then["matchups"])
+    assert results.summary["verdict"] in results.report().read_text().replace("&#39;", "'")
