@@ -42,6 +42,10 @@ class Breakdowns:
         """The share of games that took each number of hands."""
         return self._distribution("hands", self._counts.game_lengths)
 
+    def pick_up_depths(self) -> pd.DataFrame:
+        """The share of hands whose deepest pick-up took each number of cards."""
+        return self._distribution("cards", self._counts.depths)
+
     def outcomes_by_turn(self) -> pd.DataFrame:
         """Each outcome's share of the hands that ended on each turn."""
         entries = (
@@ -75,7 +79,7 @@ class Breakdowns:
         return self._table(["name", "knocker_deadwood"], entries)
 
     def point_sources(self, winning_outcomes: Sequence[str]) -> pd.DataFrame:
-        """Each strategy's points per hand played, from each way of winning and from bonuses."""
+        """Each strategy's points per hand played, from each way of scoring and from bonuses."""
         counts = self._counts
         sources = {
             name: counts.points_won[:, counts.outcomes.index(name)] for name in winning_outcomes

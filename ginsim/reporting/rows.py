@@ -25,6 +25,7 @@ LEAST_POINTS, MOST_POINTS = -100, 500
 """Scores beyond these are counted in the end bins."""
 
 _MOST_DEADWOOD = 100
+_PACK = 52
 _BATCH = 1 << 17
 _HAND_COLUMNS = ["deal_set", "dealer", "outcome", "winner", "points", "turns"]
 _KNOCK_COLUMNS = ["knocker", "knocker_deadwood"]
@@ -68,6 +69,8 @@ class RowCounts:
         self.won = _zeros(strategies, 2)
         self.knocks = _zeros(_MOST_DEADWOOD + 1, strategies, 2)
         """By the knocker's deadwood, the knocker and whether it was undercut."""
+        self.depths = _zeros(_PACK + 1)
+        """Hands, by the most cards taken from the pile at once, in a game that records that."""
         self.game_lengths = _zeros(LONGEST + 1)
         self.bonuses = _zeros(strategies)
         for sample in samples:
@@ -79,17 +82,27 @@ class RowCounts:
         seats = len(players)
         # By dealer, winner and outcome. The winner after the last seat is nobody.
         hands, points = _zeros(2, seats, seats + 1, len(self.outcomes))
-        for rows in _batches(shards, _HAND_COLUMNS + _KNOCK_COLUMNS, self.outcomes):
+        scores = [f"score_{seat}" for seat in range(seats)]
+        wanted = [*_HAND_COLUMNS, *_KNOCK_COLUMNS, "deepest_pick_up", *scores]
+        for rows in _batches(shards, wanted, self.outcomes):
             block, outcome = rows["block"], rows["outcome"]
             winner = np.where(rows["winner"] < 0, seats, rows["winner"])
             cell = _cells(hands, rows["dealer"], winner, outcome, block)
             _add(hands, cell)
-            _add(points, cell, rows["points"])
+            if scores[0] in rows:
+                # Where losers can score too, the winner's points are not all that there are.
+                for player, column in zip(players, scores, strict=True):
+                    own = self.points_won[player]
+                    _add(own, _cells(own, outcome, block), rows[column])
+            else:
+                _add(points, cell, rows["points"])
             _add(self.turns, _cells(self.turns, np.minimum(rows["turns"], LONGEST), outcome, block))
             score = (rows["points"].clip(LEAST_POINTS, MOST_POINTS) - LEAST_POINTS) // POINTS_BIN
             _add(self.points, _cells(self.points, score, outcome, block))
             if "knocker" in rows and "undercut" in self.outcomes:
                 self._count_knocks(rows, players)
+            if "deepest_pick_up" in rows:
+                _add(self.depths, _cells(self.depths, rows["deepest_pick_up"], block))
         for seat, player in enumerate(players):
             for dealer in range(seats):
                 self.played[player, int(dealer == seat)] += hands[dealer].sum(axis=(0, 1))

@@ -52,7 +52,9 @@ class Contents:
         self._ranked = [row for row in summary["standings"] if row["rank"]]
         self._names = [row["name"] for row in self._ranked]
         self._sweep = summary["kind"] == "sweep"
-        self._outcomes = outcome_series(run.game)
+        seen = sheets.happened(summary, "outcomes")
+        self._colours = {each.key: each.colour for each in outcome_series(run.game)}
+        self._outcomes = [each for each in outcome_series(run.game) if each.key in seen]
         self._rates = [each._replace(key=f"{each.key}_rate") for each in self._outcomes]
 
     def sections(self) -> Iterator[tuple[str, Iterator[Part]]]:
@@ -65,6 +67,8 @@ class Contents:
         yield "Turn by turn", self._turns()
         if "undercut" in self._run.game.outcomes:
             yield "The risk of an undercut", self._from_hands(self._undercuts)
+        if self._run.game.activities:
+            yield "Melds and pick-ups", self._activities()
         yield "Points", self._points()
         yield "Dealer against non-dealer", self._from_hands(self._dealer)
         yield "Convergence", self._convergence()
@@ -117,10 +121,24 @@ class Contents:
         else:
             yield Chart("sweep_outcomes", caption, partial(sweep.outcome_curves, grid, self._rates))
         yield sheets.outcomes(self._summary, self._ranked, in_full)
-        activities = [Series(f"{k}_per_hand", v) for k, v in self._run.game.activities.items()]
+
+    def _activities(self) -> Iterator[Part]:
+        labels = sheets.happened(self._summary, "activities")
+        activities = [Series(f"{name}_per_hand", label) for name, label in labels.items()]
         if activities and len(self._ranked) <= _MOST_BARS:
-            draw = partial(field.bar_panels, self._ranked, activities, "Per hand", 1)
-            yield Chart("activities", "What is done in an average hand.", draw)
+            rows = [row | {"name": sheets.row_name(row)} for row in self._ranked]
+            keys = ", ".join(self._matchups[0]["point"])
+            who = f"the varied bot does, by {keys}," if self._sweep else "each strategy does"
+            draw = partial(field.bar_panels, rows, activities, "Per hand", 1)
+            yield Chart("activities", f"What {who} in an average hand.", draw)
+        yield from self._from_hands(self._pick_ups)
+
+    def _pick_ups(self) -> Iterator[Part]:
+        table = self._rows.pick_up_depths()
+        if (table["cards"] > 1).any():
+            caption = f"The most cards that anyone took from the pile at once{self._pooled}."
+            yield Chart("pick_up_depths", caption, partial(hands.pick_up_depths, table))
+            yield Data("pick_up_depths", table)
 
     def _endings_by_matchup(self) -> Chart:
         if len(self._matchups) <= _MOST_BARS or self._summary["gauntlet"]:
@@ -154,7 +172,7 @@ class Contents:
         if table.empty:
             yield "Left out: nobody knocked with any deadwood."
             return
-        colour = next(each.colour for each in self._outcomes if each.key == "undercut")
+        colour = self._colours["undercut"]
         caption = f"How often a knock was undercut, by knocker{self._pooled}. These are the knocks "
         caption += "that the bots chose to make, early and late alike."
         if table["name"].nunique() > 6:
@@ -177,7 +195,7 @@ class Contents:
         if self._summary["unit"] == "game" and "bonuses" in {*sources["source"]}:
             caption += " Bonuses are those added at the end of a game."
         yield Chart("point_sources", caption, partial(hands.point_sources, sources, self._outcomes))
-        caption = f"What a hand is worth, in steps of five points{self._pooled}."
+        caption = f"What a hand is worth to its winner, in steps of five points{self._pooled}."
         yield Chart("points", caption, partial(hands.points, table, seen))
         yield from (Data("point_sources", sources), Data("points", table))
 

@@ -84,19 +84,40 @@ def standings(summary: Json, rows: list[Json], write: Writer) -> Sheet:
     return sheet
 
 
+def happened(summary: Json, kind: str) -> dict[str, str]:
+    """The labels of those `outcomes` or `activities` that occurred. Rules can forbid some."""
+    sound = [matchup for matchup in summary["matchups"] if not matchup["fault"]]
+
+    def occurred(name: str, matchup: Json) -> bool:
+        if kind == "outcomes":
+            return bool(matchup["outcomes"][name])
+        return any(player[f"{name}_per_hand"]["value"] for player in matchup["players"])
+
+    labels = summary["labels"][kind]
+    return {name: labels[name] for name in labels if any(occurred(name, m) for m in sound)}
+
+
+def _never(summary: Json, kind: str) -> str:
+    seen = happened(summary, kind)
+    missing = [label.lower() for name, label in summary["labels"][kind].items() if name not in seen]
+    return f"Never happened: {'; '.join(missing)}." if missing else ""
+
+
 def outcomes(summary: Json, rows: list[Json], write: Writer) -> Sheet:
     """How each strategy's hands ended."""
-    labels = summary["labels"]["outcomes"]
+    labels = happened(summary, "outcomes")
     columns = {label: (f"{name}_rate", PERCENT) for name, label in labels.items()}
     sheet = _sheet("Outcomes, in % of all hands", summary, rows, columns, write)
-    return sheet._replace(note="An outcome that has a winner counts only for the winner.")
+    note = f"An outcome that has a winner counts only for the winner. {_never(summary, 'outcomes')}"
+    return sheet._replace(note=note.strip())
 
 
 def per_hand(summary: Json, rows: list[Json], write: Writer) -> Sheet:
     """Each strategy's points, and whatever else the game counts."""
-    labels = {"points": "Points", **summary["labels"]["activities"]}
+    labels = {"points": "Points", **happened(summary, "activities")}
     columns = {label: (f"{name}_per_hand", COUNT) for name, label in labels.items()}
-    return _sheet("Per hand", summary, rows, columns, write)
+    sheet = _sheet("Per hand", summary, rows, columns, write)
+    return sheet._replace(note=_never(summary, "activities"))
 
 
 def matchups(summary: Json, write: Writer) -> Sheet:
@@ -154,11 +175,12 @@ def _sheet(
 ) -> Sheet:
     keys = summary["matchups"][0]["point"]
     units = {key: for_column((row[key] for row in rows), unit) for key, unit in columns.values()}
-    cells = [[_name(row), *(write(row[key], unit) for key, unit in units.items())] for row in rows]
+    cells = [[row_name(row), *(write(row[key], unit) for key, unit in units.items())] for row in rows]
     return Sheet(title, [", ".join(keys) or "Strategy", *columns], cells)
 
 
-def _name(row: Json) -> str:
+def row_name(row: Json) -> str:
+    """A strategy's name, or just the values of a sweep's point."""
     return ", ".join(map(setting, row.get("point", {}).values())) or str(row["name"])
 
 

@@ -57,6 +57,11 @@ def notes(summary: Json) -> Iterator[str]:
     if split := [matchup_label(m) for m in summary["matchups"] if m["all_split"]]:
         where = listed(split, comma="; ")
         yield f"Every mirrored pair split in {where}: the bots may be identical."
+    if len(summary["matchups"][0]["players"]) > 2 and summary["games"]:
+        yield (
+            "Seats rotate, but each player keeps its neighbours: "
+            "naming the strategies in another order can change the result."
+        )
     for cycle in summary["cycles"][:_NAMED]:
         yield f"A cycle, which no rating can express: {' beats '.join([*cycle, cycle[0]])}."
     if swept := [row["name"] for row in summary["standings"] if one_sided(row["elo"])]:

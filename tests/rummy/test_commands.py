@@ -12,6 +12,7 @@ import ginsim
 from ginsim.errors import IllegalMoveError, InputError
 from ginsim.plugins import specs
 from ginsim.plugins.seats import seat_callback
+from ginsim.reporting.charts.field import fair_share
 from ginsim.rummy.rules import RUMMY
 from ginsim.rummy.state import Ask
 
@@ -56,6 +57,13 @@ def test_a_single_hand_is_won_by_its_top_scorer():
 def test_equal_bots_split_every_deal_set():
     summary = ginsim.match(*["greedy"] * 4, rules="rum500", games=40, **QUICK).summary
     assert [p["win_rate"]["value"] for p in summary["matchups"][0]["players"]] == [0.25] * 4
+
+
+def test_the_charts_line_for_equal_players_allows_for_dead_hands():
+    summary = ginsim.match(*["greedy"] * 6, rules="rummy", hands=120, **QUICK).summary
+    (matchup,) = summary["matchups"]
+    assert matchup["draws"] == matchup["outcomes"]["dead"] > 0
+    assert fair_share(summary) == pytest.approx(100 * matchup["players"][0]["win_rate"]["value"])
 
 
 @pytest.mark.parametrize("preset", RUMMY.presets)

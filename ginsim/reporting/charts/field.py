@@ -20,8 +20,11 @@ _MOST_WRITTEN = 24
 
 
 def fair_share(summary: Json) -> float:
-    """The percentage of games that each of equal players wins."""
-    return 100 / len(summary["matchups"][0]["players"])
+    """The percentage of games that each of equal players wins. Only two players share a draw."""
+    matchups = summary["matchups"]
+    seats = len(matchups[0]["players"])
+    unshared = sum(matchup["draws"] for matchup in matchups) if seats > 2 else 0
+    return float(100 / seats * (1 - unshared / max(summary["games"], 1)))
 
 
 def ratings(summary: Json, rows: Sequence[Json]) -> Figure:

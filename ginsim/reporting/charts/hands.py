@@ -27,6 +27,14 @@ def lengths(tables: Mapping[str, Any]) -> Figure:
     return figure
 
 
+def pick_up_depths(table: Any) -> Figure:
+    """How far into the pile the hands' deepest pick-ups went."""
+    figure, (panel,) = marks.grid_panels(1, 2.1)
+    _histogram(panel, _bulk(table), "cards", 1, NEUTRAL_FILL)
+    panel.set(xlabel="Cards taken in the hand's deepest pick-up", ylabel="% of hands")
+    return figure
+
+
 def outcomes_by_turn(table: Any, outcomes: Sequence[Series]) -> Figure:
     """How the hands that ended on each turn ended."""
     figure, (panel,) = marks.grid_panels(1, 2.7)
@@ -40,7 +48,7 @@ def outcomes_by_turn(table: Any, outcomes: Sequence[Series]) -> Figure:
         )
     panel.set(xlabel="Turn on which the hand ended", ylabel="% of those hands", ylim=(-2, 102))
     marks.whole_numbers(panel)
-    figure.legend(loc="outside upper center", ncols=len(outcomes))
+    figure.legend(loc="outside upper center", ncols=len(outcomes) if len(outcomes) < 6 else 3)
     return figure
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import ceil
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from ginsim.stats.blocks import Floats
 from ginsim.stats.estimate import Estimate
 
 _MOST_TICKS = 24
+_TITLE_ROOM = 60
+"""The letters that the titles of a row of panels can share, beside long names."""
 
 
 def from_json(estimates: Iterable[Json], scale: float = 1) -> Floats:
@@ -34,6 +37,8 @@ def row_panels(names: Sequence[str], titles: Sequence[str]) -> tuple[Figure, lis
     figure = new_figure(0.85 + len(names) * (0.3 if len(names) <= 8 else 0.2))
     panels = list(figure.subplots(1, len(titles), squeeze=False)[0])
     for panel, title in zip(panels, titles, strict=True):
+        if len(titles) > 3:
+            title = fill(title, _TITLE_ROOM // len(titles), break_long_words=False)
         panel.set(title=title, ylim=(len(names) - 0.4, -0.6), yticks=[])
         panel.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
         panel.grid(axis="x")
