@@ -175,7 +175,9 @@ def _sheet(
 ) -> Sheet:
     keys = summary["matchups"][0]["point"]
     units = {key: for_column((row[key] for row in rows), unit) for key, unit in columns.values()}
-    cells = [[row_name(row), *(write(row[key], unit) for key, unit in units.items())] for row in rows]
+    cells = [
+        [row_name(row), *(write(row[key], unit) for key, unit in units.items())] for row in rows
+    ]
     return Sheet(title, [", ".join(keys) or "Strategy", *columns], cells)
 
 
