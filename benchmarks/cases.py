@@ -89,7 +89,9 @@ def studies(bench: Bench) -> Iterator[Row]:
     mixed = bench.play("tournament --jobs 2", "--games 1000")
     measured = f"{mixed.cpu:.1f} CPU-s in {mixed.wall:.1f} s"
     yield Row("tournament, fast and slow bots", measured, mixed.cpu / mixed.wall, "cores busy", 1.8)
-    yield Row("tournament with its report", "", bench.run("ginsim tournament").wall, "s", at_most=60)
+    yield Row(
+        "tournament with its report", "", bench.run("ginsim tournament").wall, "s", at_most=60
+    )
 
 
 def cluster(bench: Bench) -> Iterator[Row]:

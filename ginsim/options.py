@@ -33,7 +33,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_SETTINGS_BYTES:
             raise InputError(f"{path} is over the limit of 1 MB for a rules or experiment file.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        # Text that was copied from a web page brings no-break spaces.
+        return tomllib.loads(path.read_text(encoding="utf-8-sig").replace("\xa0", " "))
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:

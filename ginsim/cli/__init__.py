@@ -1,6 +1,8 @@
 """The ginsim command. Each subcommand is the function `command` in the module of its name."""
 
+import io
 import signal
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -38,6 +40,8 @@ class _Ginsim(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

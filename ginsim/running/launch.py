@@ -111,7 +111,7 @@ def _play(
 
     def keep(entry: Entry, shards: Mapping[str, bytes]) -> None:
         writer.append(run.path, entry, shards)
-        show(meter.count(entry.matchup, entry.tally["hands"].y), meter.hands)
+        show(meter.count(entry), meter.hands)
         if entry.fault and execution.fail_fast:
             raise RunError(f"{fault_report(run, entry.matchup, entry.fault)}\n{_resume_hint(run)}")
 

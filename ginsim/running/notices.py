@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 
 from ginsim.errors import harmless
-from ginsim.running.folder import Run
+from ginsim.running.folder import Entry, Run
 
 _LOG_SECONDS = 15.0
 _COMPILING = "Compiling. This happens once after installing ginsim or editing a strategy."
@@ -38,7 +38,7 @@ class Notices:
 
         def words(done: float, hands: int) -> str:
             spent = time.monotonic() - began
-            left = timedelta(seconds=round(spent * (1 - done) / done)) if done else "?"
+            left = timedelta(seconds=round(spent * (1 - done) / done)) if done > 1e-12 else "?"
             return f"{done:.0%}  {hands / max(spent, 1e-3):,.0f} hands/s  {left} left"
 
         def log(done: float, hands: int) -> None:
@@ -62,18 +62,25 @@ class Notices:
 
 
 class Meter:
-    """How much of what was left of a run has been played."""
+    """How much of what was left of a run has been played, by the time that each matchup takes."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._left = [len(run.unplayed(matchup)) for matchup in range(len(run.matchups))]
-        self._total = max(sum(self._left), 1)
-        self._done = self.hands = 0
+        self._unmeasured = {m: len(run.unplayed(m)) for m in range(len(run.matchups))}
+        self._unmeasured_sets = sum(self._unmeasured.values())
+        self._seconds_left: dict[int, float] = {}
+        self._all_left = self._spent = 0.0
+        self._deal_sets = self.hands = 0
 
-    def count(self, matchup: int, hands: int) -> float:
+    def count(self, entry: Entry) -> float:
         """Notes a stretch that the run has counted, and returns the share that is done."""
-        left = len(self._run.unplayed(matchup))
-        self._done += self._left[matchup] - left
-        self._left[matchup] = left
-        self.hands += hands
-        return self._done / self._total
+        played = entry.stop - entry.start
+        self.hands += entry.tally["hands"].y
+        self._deal_sets += played
+        self._spent += entry.cpu_seconds
+        self._unmeasured_sets -= self._unmeasured.pop(entry.matchup, 0)
+        left = len(self._run.unplayed(entry.matchup)) * entry.cpu_seconds / max(played, 1)
+        self._all_left += left - self._seconds_left.get(entry.matchup, 0)
+        self._seconds_left[entry.matchup] = left
+        guessed = self._unmeasured_sets * self._spent / max(self._deal_sets, 1)
+        return self._spent / (self._spent + max(self._all_left + guessed, 1e-9))

@@ -1,10 +1,11 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support.runs import bot
+from support.runs import bot, command
 
 HAND, OTHER = "5c 6c 7c 3d 9d 9h Jh Qh Kh 9s", "4d 5d Kd 4h 6h Th As 2s 3s 4s"
 MATCH = ["match", "greedy", "simple"]
@@ -91,6 +92,11 @@ def test_bad_input_gets_one_message_and_writes_nothing(cli, arguments, message):
     assert done.stderr.count("Error:") == 1
     assert len(done.stderr) < 400
     assert (done.stdout, list(Path().iterdir())) == ("", [])
+
+
+def test_output_survives_a_locale_without_its_symbols():
+    env = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "±" in command(*MATCH, "--games", 20, "--no-report", env=env, encoding="utf-8").stdout
 
 
 def test_a_hostile_name_stays_text(cli):

@@ -21,7 +21,7 @@ knock_at = [0, 2, 4]
 "rules.undercut_bonus" = [10, 25]
 """
 AS_SAVED = """\ufeff# My study\r
-Kind = "Sweep"\r
+Kind =\xa0"Sweep"\r
 strategies = ["greedy", "simple"]\r
 games = "10,000"\r
 until-within = "0.5 %"\r
