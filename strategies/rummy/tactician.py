@@ -9,6 +9,7 @@ CARD = 10  # what being rid of a card is worth, in points
 
 class Params(NamedTuple):
     hold_above: int = 3  # melds stay in hand while every opponent has more cards than this
+    hold_rounds: int = 7  # but only for this many rounds, since an opponent may hold back too
     take_margin: float = 10.0  # how much a pick-up must gain, since it costs a draw from the stock
     hope: float = 3.5  # the draws that a loose card gets to find its meld
     risk: float = 1.5  # the weight of points that could be caught in hand
@@ -34,7 +35,8 @@ def play(view: rummy.View, params: Params) -> int:
     # Melds in hand offer no layoffs, and leave the chance of going rummy.
     turns_left = min(view.stock_size, view.rules.max_turns - view.turn)
     unhurried = fewest_cards(view) > params.hold_above and turns_left > 2 * view.players
-    if unhurried and not rummy.can_go_out(view, view.hand):
+    early = view.turn <= params.hold_rounds * view.players
+    if unhurried and early and not rummy.can_go_out(view, view.hand):
         return rummy.DONE
     return rummy.best_play(view)
 
