@@ -14,6 +14,7 @@ from ginsim.plugins import specs
 
 SIMPLE = "match simple simple --rules eaai"
 HAND = "5c 6c 7c 3d 9d 9h Jh Qh 2s 9s Ks"
+SHOWDOWN = ("5c 6c 7c 3d 9d 9h 9s Jh Qh Kh", "4d 5d Kd 4h 6h Th As 2s 3s 4s")
 _BOT_TARGETS = {"greedy": 200, "marjj": 7, "champion": 1}
 
 
@@ -146,9 +147,7 @@ def commands(bench: Bench) -> Iterator[Row]:
         "load().hands, 10,000 games": "ginsim.load('small').hands",
         "moves(), 10,000 games": "ginsim.load('small').moves()",
         "deadwood() 10,000 times": f"[ginsim.deadwood('{HAND}') for _ in range(10_000)]",
-        "showdown() 10,000 times": (
-            f"[ginsim.showdown('{HAND[:-2]}Kh', 'As 3s 4s 4d 5d Kd 4h 6h Th 2d') for _ in range(10_000)]"
-        ),
+        "showdown() 10,000 times": f"[ginsim.showdown{SHOWDOWN} for _ in range(10_000)]",
     }.items():
         yield bench.time_row(case, bench.typical(f'python -c "import ginsim; {code}"', 1).wall)
 

@@ -54,9 +54,10 @@ class _Checks:
         self._seconds_a_game = 0.0
 
     def run(self) -> Iterator[Finding]:
-        trial = self._play([self._usual], games=2)
-        self._seconds_a_game = trial.cpu_seconds / 2
-        legal = _faults(trial, [self._plan.experiment.rules]) or self._legal()
+        # The first play may include compiling the kit calls that a plain strategy makes.
+        trials = [self._play([self._usual], games=2) for _ in range(2)]
+        self._seconds_a_game = trials[-1].cpu_seconds / 2
+        legal = _faults(trials[0], [self._plan.experiment.rules]) or self._legal()
         yield legal
         if legal.status == "failed":
             return

@@ -87,6 +87,7 @@ def _manifest(tables, points, kind, changes):
         strategies={"b": source},
         rules={"target": 100, "big_gin": True},
         seed=7,
+        tuning=None,
         versions={"ginsim": "0"},
     )
 

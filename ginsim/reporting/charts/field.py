@@ -1,6 +1,7 @@
 """Charts that compare strategies and matchups."""
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from ginsim.stats.blocks import Floats
 
 _MOST_WRITTEN = 24
 """The largest cross-table whose cells have room for a number."""
+
+_TITLE_WIDTH = 44
 
 
 def fair_share(summary: Json) -> float:
@@ -143,7 +146,8 @@ def convergence(summary: Json, history: Any) -> Figure:
         looks = all_looks[all_looks["out_of"] ** 2 >= all_looks["out_of"].max()]
         marks.band(panel, looks["out_of"], marks.from_frame(looks, 100), NEUTRAL)
         marks.level(panel, fair_share(summary))
-        panel.set_title(label(matchup_label(summary["matchups"][number])), size=8)
+        title = label(matchup_label(summary["matchups"][number]), 2 * _TITLE_WIDTH)
+        panel.set_title(fill(title, _TITLE_WIDTH), size=8)
         span = looks["out_of"].max() / looks["out_of"].min()
         if span < 8:
             marks.whole_numbers(panel)
