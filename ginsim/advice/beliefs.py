@@ -46,8 +46,11 @@ class Trait(IntEnum):
     MISSED_MELDS = 10
     MISSED_EXTENSIONS = 11
     LAYOFFS_BY_STAGE = 12
-    DEADWOOD_BY_MINE = 13
-    UNDERCUTS_BY_STAGE = 14
+    UNDERCUTS_BY_STAGE = 13
+    DEADWOOD_BY_STAGE_AND_MY_KNOCK = 14
+    DEADWOOD_BY_STAGE_AND_KNOWN = 15
+    DEADWOOD_BY_EARLIER_DISCARD = 16
+    HIGHEST_LOOSE_BY_EARLIER_DISCARD = 17
 
 
 HABITS_SHAPE = len(Trait), _LEVELS, _LEVELS
@@ -68,7 +71,8 @@ class Evidence(Record):
     stage: int
     """About how many turns the opponent has had; 0 before its first."""
     last_discard: int
-    """Its value."""
+    earlier_discard: int
+    """The values of its last two discards."""
     lead: int
     """The opponent's lead in the game, in steps from 0."""
     knock_limit: int
@@ -87,10 +91,11 @@ def gather(evidence: Evidence, public: Public, seat: Seat) -> None:
     evidence.my_fits, evidence.my_deadwood = _fitting(mine), points(unmelded(kept, mine))
     evidence.knock_limit = view.knock_limit
     evidence.lead = 4 + round(4 * (view.opponent_score - view.score) / view.rules.target)
-    evidence.stage = evidence.last_discard = 0
+    evidence.stage = evidence.last_discard = evidence.earlier_discard = 0
     for index in range(public.move_count):
         move = public.moves[index]
         if move.player != seat.position and move.action == Action.DISCARD:
+            evidence.earlier_discard = evidence.last_discard
             evidence.last_discard = points(1 << move.card)
     if evidence.last_discard:
         my_draw = public.phase >= Phase.DISCARD and public.just_taken == 0
@@ -106,23 +111,28 @@ def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
     deadwood, stage = points(loose), evidence.stage
     fine = min(12 + (deadwood - 10) // 3, _LEVELS - 1) if deadwood > 12 else deadwood
     coarse = (fine + 1) // 2
+    known, (highest, _) = count_bits(evidence.known), most_valuable(loose)
+    i_may_knock = evidence.my_deadwood <= evidence.knock_limit
     undercuts = points(loose & ~evidence.my_fits) <= evidence.my_deadwood
     return (
         (0, fine),
         (stage, coarse),
-        (count_bits(evidence.known), coarse),
+        (known, coarse),
         (evidence.last_discard, coarse),
         (evidence.lead, min(deadwood, 11) if deadwood <= evidence.knock_limit else 12),
         (0, count_bits(loose)),
         (stage // 2, count_bits(loose)),
-        (evidence.last_discard, most_valuable(loose)[0]),
+        (evidence.last_discard, highest),
         (stage // 3, count_bits(loose & (loose << 1 | loose >> 1 | _paired_ranks(loose)))),
         (0, count_bits(loose & evidence.known)),
         (0, count_bits(_completing(loose) & evidence.refused)),
         (0, count_bits(_fitting(melds) & evidence.refused)),
         (stage // 3, count_bits(loose & evidence.my_fits)),
-        (min(evidence.my_deadwood // 4, 8), coarse),
-        (stage // 2, 1 + undercuts if evidence.my_deadwood <= evidence.knock_limit else 0),
+        (stage // 2, 1 + undercuts if i_may_knock else 0),
+        (stage // 3 * 2 + i_may_knock, coarse),
+        (min(stage // 3, 3) * 4 + min(known, 3), coarse),
+        (evidence.earlier_discard, coarse),
+        (evidence.earlier_discard, highest),
     )
 
 

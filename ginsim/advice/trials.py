@@ -20,7 +20,7 @@ from ginsim.native.jit import long_kernel
 from ginsim.notation import show_card
 from ginsim.streams import subkey
 
-_DECISIONS = 50_000
+_DECISIONS = 80_000
 """What the playouts may take by default. Counting decisions, not time, lets a seed repeat."""
 _PILOT, _FEWEST, _MOST = 20, 100, 2_000
 _ANSWERS = np.dtype([("answer", np.int64), ("knocks", np.int64)])
