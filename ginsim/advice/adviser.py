@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ginsim.advice.messages import Position
+from ginsim.advice.messages import Position, Typed
 from ginsim.errors import RunError
 from ginsim.gin.rules import GIN, GinRules
 from ginsim.plugins.sources import Source
@@ -36,18 +36,24 @@ class Adviser:
     def __init__(
         self, executor: Executor, rules: GinRules, notices: Notices, single_hand: bool = False
     ) -> None:
-        self.executor, self._rules, self._notices = executor, rules, notices
+        self._executor, self._rules, self._notices = executor, rules, notices
         self._single_hand = single_hand
 
     def load(self, spec: str, objects: Mapping[str, Source]) -> Bot:
         """The bot that a spec names, compiled if it can be."""
         roster = Roster(GIN, [spec], objects)
-        roster.prepare(self.executor, self._rules, {})
+        roster.prepare(self._executor, self._rules, {})
         roster.announce(self._notices)
         (parsed,) = roster.specs
         player = roster.player(parsed, str(parsed._replace(target=parsed.name)))
         source, _, compiled, *_ = roster.prepared(parsed)
         return Bot(Entrant(player.name, source.digest, player.params, compiled), source)
+
+    def read(self, typed: Typed) -> Position:
+        """The position that a person has described, if it is possible."""
+        task = "ginsim.advice.typed:read_position"
+        position: Position = self._executor.submit(task, [], typed, dict(self._rules)).result()
+        return position
 
     def weigh(
         self, position: Position, so_far: Pair, from_here: Pair, seed: int, samples: int | None
@@ -55,7 +61,9 @@ class Adviser:
         """The ranked moves. `so_far` are taken to have played up to the position."""
         from ginsim.advice.ranking import rank
 
-        habits = self.run("ginsim.advice.habits:find_habits", so_far, _WATCHED_SEED)
+        habits = None
+        if position.guesswork:
+            habits = self.run("ginsim.advice.habits:find_habits", so_far, _WATCHED_SEED)
         seated = from_here[::-1] if position.mover else from_here
         task = "ginsim.advice.trials:try_moves"
         return rank(self.run(task, seated, 0, position, habits, seed, samples)) | {
@@ -68,7 +76,7 @@ class Adviser:
         """The result of a `guarded` task with these bots seated."""
         entrants = tuple(bot.entrant for bot in bots)
         setup = Setup(0, GIN.name, dict(self._rules), seed, self._single_hand, entrants)
-        result = self.executor.submit(task, [bot.source for bot in bots], setup, *args).result()
+        result = self._executor.submit(task, [bot.source for bot in bots], setup, *args).result()
         if isinstance(result, Fault):
             raise RunError(
                 f"{result.name}: {result.cause}\n  at {result.where}\n  in {result.position}"

@@ -1,6 +1,7 @@
 """`ginsim.advise`, and the same advice as plain data for the command."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ginsim.advice.adviser import Adviser, Bot, Pair
@@ -53,10 +54,9 @@ def analyse(query: Query, objects: Mapping[str, Source]) -> Json:
 def _typed(query: Query, objects: Mapping[str, Source]) -> list[Json]:
     rules, notices = _gin_only(resolve(query.rules, query.set)[1]), Notices()
     with Execution(jobs=1, debug=query.debug).local(query.timeout, notices, 1) as executor:
-        reading = executor.submit("ginsim.advice.typed:read_position", [], query.typed, dict(rules))
-        import ginsim.advice.ranking  # noqa: F401  (while this process would only be waiting)
-
-        position, adviser = reading.result(), Adviser(executor, rules, notices)
+        import_module("ginsim.advice.ranking")  # While the worker starts.
+        adviser = Adviser(executor, rules, notices)
+        position = adviser.read(query.typed)
         bots = _playing_on(adviser, query, objects)
         return [adviser.weigh(position, bots, bots, query.seed, query.samples)]
 

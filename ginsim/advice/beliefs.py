@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ginsim.cards import DECK, EACH_SUIT, ONE_SUIT, SUIT_BITS, most_valuable, points
 from ginsim.gin.playouts import World, stack_stock
-from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Action, Phase, Public, Seat
+from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat
 from ginsim.gin.view import View
 from ginsim.melds import Melds, best_discards, fourth_cards, safest_melds, unmelded
 from ginsim.native.bits import count_bits, highest_bit
@@ -24,7 +24,7 @@ from ginsim.streams import below, subkey
 Habits = NDArray[np.float64]
 """A weight for each value of each trait, in each context."""
 
-_SWAPS = 500
+_SWAPS = 400
 _LEVELS = 32
 _ODDS = 1 << 30
 _GIN_PENALTY = 1e6
@@ -51,6 +51,8 @@ class Trait(IntEnum):
     DEADWOOD_BY_STAGE_AND_KNOWN = 15
     DEADWOOD_BY_EARLIER_DISCARD = 16
     HIGHEST_LOOSE_BY_EARLIER_DISCARD = 17
+    UNDERCUTS_BY_LEAD_AND_STAGE = 18
+    UNDERCUTS_BY_MY_DEADWOOD = 19
 
 
 HABITS_SHAPE = len(Trait), _LEVELS, _LEVELS
@@ -72,7 +74,7 @@ class Evidence(Record):
     """About how many turns the opponent has had; 0 before its first."""
     last_discard: int
     earlier_discard: int
-    """The values of its last two discards."""
+    """The values of the upcard that it left me, and of the card two below that."""
     lead: int
     """The opponent's lead in the game, in steps from 0."""
     knock_limit: int
@@ -90,15 +92,15 @@ def gather(evidence: Evidence, public: Public, seat: Seat) -> None:
     mine = safest_melds(kept, 0)
     evidence.my_fits, evidence.my_deadwood = _fitting(mine), points(unmelded(kept, mine))
     evidence.knock_limit = view.knock_limit
-    evidence.lead = 4 + round(4 * (view.opponent_score - view.score) / view.rules.target)
+    lead = (view.opponent_score - view.score) / view.rules.target
+    evidence.lead = min(max(4 + round(4 * lead), 0), 8)
     evidence.stage = evidence.last_discard = evidence.earlier_discard = 0
-    for index in range(public.move_count):
-        move = public.moves[index]
-        if move.player != seat.position and move.action == Action.DISCARD:
-            evidence.earlier_discard = evidence.last_discard
-            evidence.last_discard = points(1 << move.card)
-    if evidence.last_discard:
-        my_draw = public.phase >= Phase.DISCARD and public.just_taken == 0
+    if view.opponent_discarded:
+        took = public.phase >= Phase.DISCARD and public.just_taken != 0
+        my_draw = public.phase >= Phase.DISCARD and not took
+        top = public.pile_size - 1 + took - (public.phase == Phase.KNOCK)
+        evidence.last_discard = points(public.just_taken if took else 1 << public.pile[top])
+        evidence.earlier_discard = points(1 << public.pile[top - 2]) if top >= 2 else 0
         turns = STOCK_SIZE - view.stock_size - my_draw + count_bits(evidence.known)
         evidence.stage = max((turns + 1) // 2, 1)
 
@@ -113,7 +115,7 @@ def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
     coarse = (fine + 1) // 2
     known, (highest, _) = count_bits(evidence.known), most_valuable(loose)
     i_may_knock = evidence.my_deadwood <= evidence.knock_limit
-    undercuts = points(loose & ~evidence.my_fits) <= evidence.my_deadwood
+    undercuts = i_may_knock * (1 + (points(loose & ~evidence.my_fits) <= evidence.my_deadwood))
     return (
         (0, fine),
         (stage, coarse),
@@ -128,11 +130,13 @@ def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
         (0, count_bits(_completing(loose) & evidence.refused)),
         (0, count_bits(_fitting(melds) & evidence.refused)),
         (stage // 3, count_bits(loose & evidence.my_fits)),
-        (stage // 2, 1 + undercuts if i_may_knock else 0),
+        (stage // 2, undercuts),
         (stage // 3 * 2 + i_may_knock, coarse),
         (min(stage // 3, 3) * 4 + min(known, 3), coarse),
         (evidence.earlier_discard, coarse),
         (evidence.earlier_discard, highest),
+        (evidence.lead * 3 + min(stage // 5, 2), undercuts),
+        (min(evidence.my_deadwood, 10), undercuts),
     )
 
 

@@ -26,8 +26,8 @@ _EXAMPLES = 80_000
 _HANDS = 20_000
 _SECONDS = 15.0
 """Bots too slow to give all of the examples in this time are judged on the first of them."""
-_LESSONS = 80_000
-_RATE = 0.8
+_LESSONS = 130_000
+_RATE = 0.5
 
 
 @record
@@ -87,10 +87,11 @@ def _watch_hand(table: Table, examples: NDArray[Any], count: int, both_ways: boo
 
 
 def _lessons(examples: NDArray[Any]) -> NDArray[Any]:
-    """Examples in random order. Rare kinds, such as late turns and early knocks, recur most."""
+    """Examples in random order. Late turns and chances to knock are rare, so they recur most."""
     evidence = examples["evidence"]
-    kinds = 2 * evidence["stage"] + (evidence["my_deadwood"] <= evidence["knock_limit"])
-    weights = np.bincount(kinds)[kinds] ** -0.7
+    may_knock = evidence["my_deadwood"] <= evidence["knock_limit"]
+    kinds = 2 * evidence["stage"] + may_knock
+    weights = (1 + may_knock) * np.bincount(kinds)[kinds] ** -0.7
     return np.random.default_rng(0).choice(examples, _LESSONS, p=weights / weights.sum())
 
 

@@ -20,12 +20,14 @@ class Typed(NamedTuple):
 
 
 class Position(NamedTuple):
-    """A decision as its mover sees it: the bytes of the public record, and the mover's cards."""
+    """A decision as its mover sees it: the public record's used bytes, and the mover's cards."""
 
     public: bytes
     mover: int
     hand: int
     drawn: int
+    guesswork: bool
+    """Whether the opponent has hidden cards, and has had a turn to choose among them."""
     played: tuple[int, ...] = ()
     """In a recorded game, the answers that the mover gave: to this, and then to a knock."""
 

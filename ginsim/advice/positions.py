@@ -1,10 +1,11 @@
 """Takes a position from a table, leaving the hidden cards behind, and reads it back."""
 
+from ctypes import byref, sizeof, string_at
 from typing import Any
 
 from ginsim.advice.messages import Position
 from ginsim.cards import NO_CARD
-from ginsim.gin.state import Phase, Public, Rules, Seat, Table
+from ginsim.gin.state import HAND_SIZE, HandResult, Phase, Public, Rules, Seat, Table
 from ginsim.gin.view import View
 from ginsim.notation import show_card, show_cards
 
@@ -18,14 +19,17 @@ _DECISIONS = {
 
 def position_at(table: Table) -> Position:
     """The decision that the table is waiting for."""
-    mover = table.public.mover
-    return Position(bytes(table.public), mover, table.seats[mover].hand, table.seats[mover].drawn)
+    public = table.public
+    view = View(public, table.seats[public.mover])
+    used = Public.results.offset + public.hands_played * sizeof(HandResult)
+    guesswork = view.opponent_discarded != 0 and view.opponent_known.bit_count() < HAND_SIZE
+    return Position(string_at(byref(public), used), public.mover, view.hand, view.drawn, guesswork)
 
 
 def records_of(position: Position, rules: Rules) -> tuple[Public, Seat]:
     """The position as a view holds it."""
     seat = Seat(position=position.mover, hand=position.hand, drawn=position.drawn, rules=rules)
-    return Public.from_buffer_copy(position.public), seat
+    return Public.from_buffer_copy(position.public.ljust(sizeof(Public), b"\0")), seat
 
 
 def describe(public: Public, seat: Seat) -> dict[str, Any]:

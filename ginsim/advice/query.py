@@ -63,9 +63,7 @@ class Query(Conditions):
         """The query about `subject`, which is cards, a results folder or None."""
         given = {key: value for key, value in options.items() if value is not None}
         if subject is not None:
-            recorded = given.keys() & {"hand", "game", "turn"} or (
-                isinstance(subject, str | os.PathLike) and os.path.isdir(subject)  # noqa: PTH112
-            )
+            recorded = given.keys() & {"hand", "game", "turn"} or _is_folder(subject)
             given["folder" if recorded else "hand"] = subject
         return cls.checked(given, "option")
 
@@ -112,3 +110,9 @@ class Query(Conditions):
                 "with --game N --hand K --turn T."
             )
         return self
+
+
+def _is_folder(subject: Any) -> bool:
+    if isinstance(subject, str):
+        return os.path.isdir(subject) or ("/" in subject and " " not in subject)  # noqa: PTH112
+    return isinstance(subject, os.PathLike)

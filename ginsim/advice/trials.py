@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ginsim import kit
-from ginsim.advice.beliefs import Evidence, Habits, gather, plausible_world
+from ginsim.advice.beliefs import HABITS_SHAPE, Evidence, Habits, gather, plausible_world
 from ginsim.advice.guard import guarded
 from ginsim.advice.messages import Move, Position, Tried
 from ginsim.advice.positions import describe, records_of
@@ -34,36 +34,36 @@ class _Option(NamedTuple):
     answer: int = UNDECIDED
     knocks: int = UNDECIDED
 
+    def is_answered_by(self, answers: tuple[int, ...]) -> bool:
+        return bool(answers) and (*answers, UNDECIDED)[:2] == (self.answer, self.knocks)
+
 
 @guarded
 def try_moves(
-    engine: Engine, position: Position, habits: Habits, seed: int, samples: int | None
+    engine: Engine, position: Position, habits: Habits | None, seed: int, samples: int | None
 ) -> Tried:
     """Without `samples`, the shorter the playouts are, the more worlds are tried."""
     table, evidence = engine.table, Evidence()
     public, seat = records_of(position, table.rules)
     lay_table(table, public, seat)
     gather(evidence, public, seat)
+    weights = np.zeros(HABITS_SHAPE) if habits is None else habits
     options = list(_options(View(public, seat), public.phase))
     answers = np.array([(option.answer, option.knocks) for option in options], _ANSWERS)
 
     def play(worlds: range) -> NDArray[Any]:
         rows = np.empty((len(worlds), len(options)), _PLAYOUT)
         for row, world in zip(rows, worlds, strict=True):
-            _try_world(table, public, seat, evidence, habits, subkey(seed, world), answers, row)
+            _try_world(table, public, seat, evidence, weights, subkey(seed, world), answers, row)
         return rows
 
     pilot = play(range(min(_PILOT, samples or _PILOT)))
     affordable = round(_DECISIONS * _PILOT // max(table.watch.decisions, 1), -1)
     rest = play(range(len(pilot), samples or min(max(affordable, _FEWEST), _MOST)))
-    moves = [option.move._replace(played=_was_played(option, position)) for option in options]
+    moves = [
+        option.move._replace(played=option.is_answered_by(position.played)) for option in options
+    ]
     return Tried(describe(public, seat), moves, np.concatenate([pilot, rest]))
-
-
-def _was_played(option: _Option, position: Position) -> bool:
-    return (
-        position.played == tuple(a for a in (option.answer, option.knocks) if a != UNDECIDED) != ()
-    )
 
 
 def _options(view: View, phase: int) -> Iterator[_Option]:

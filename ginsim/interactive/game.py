@@ -67,6 +67,9 @@ def play(sitting: Sitting, console: Console) -> None:
             _Game(sitting, bot, dealer, hints, screen).play()
         except _LeftError:
             screen.tell("You have left the game.")
+        except KeyboardInterrupt:
+            screen.tell("")
+            raise
 
 
 class _Game:

@@ -66,7 +66,8 @@ class Screen:
         """Tells the hand's moves from number `start` on, as the person sees them."""
         for entry in table.log[start : table.log_size]:
             if entry.action in _MOVES:
-                words = _MOVES[entry.action][entry.player].format(show_card(entry.card))
+                card = "" if entry.card == kit.NO_CARD else show_card(entry.card)
+                words = _MOVES[entry.action][entry.player].format(card)
                 self.say(words, name=f"{self.names[BOT]} " if entry.player == BOT else "")
 
     def position(self, view: kit.View) -> None:

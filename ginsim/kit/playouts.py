@@ -118,11 +118,15 @@ def _play_out(tables: PlayoutTable, world: World, move: int) -> Playout:
         is_card(move) and View(public, seat).legal_discards >> move & 1
     ):
         raise ValueError("the move to play out must be one of view.legal_discards")
+    playout, failed = Playout(0, 0, False, False), False
     try:
-        return play_world(tables[_PLAYED], public, seat, world, move, UNDECIDED)
+        playout = play_world(tables[_PLAYED], public, seat, world, move, UNDECIDED)
     except Exception:
-        # Left as it is, the error would pass for the strategy's own illegal move.
-        raise ValueError("a policy failed in a playout. `ginsim check` on it shows how")  # noqa: B904
+        failed = True
+    if failed:
+        # Left as it was, the error would pass for the strategy's own illegal move.
+        raise ValueError("a policy failed in a playout. `ginsim check` on it shows how")
+    return playout
 
 
 @jitable

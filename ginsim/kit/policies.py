@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
@@ -78,7 +79,9 @@ def _all_as(typing_context: Any, values: Any, number: Any) -> Any:
     alike = types.UniTuple(number.instance_type, len(values))
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return context.cast(builder, args[0], values, alike)
+        given = zip(cgutils.unpack_tuple(builder, args[0]), values, strict=True)
+        cast = [context.cast(builder, value, kind, alike.dtype) for value, kind in given]
+        return context.make_tuple(builder, alike, cast)
 
     return alike(values, number), emit
 
