@@ -9,13 +9,11 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ginsim.errors import InputError, unknown
-from ginsim.plugins.sources import Source
-from ginsim.plugins.specs import Spec
+from ginsim.plugins.objects import Objects, Origin
 from ginsim.running import launch, writer
 from ginsim.running.execution import Execution
 from ginsim.running.experiment import Experiment
 from ginsim.running.folder import SUMMARY, Run
-from ginsim.running.roster import Numbering
 
 if TYPE_CHECKING:
     from ginsim.results import Results
@@ -110,7 +108,7 @@ def _play(kind: str, strategies: Iterable[Any], options: dict[str, Any]) -> "Res
 
 
 def _start(
-    experiment: Experiment, execution: Execution, objects: Mapping[str, Source], report: bool
+    experiment: Experiment, execution: Execution, objects: Mapping[str, Origin], report: bool
 ) -> "Results":
     finisher = _Finisher()
     launch.start(experiment, execution, objects, finisher)
@@ -128,44 +126,6 @@ def _split(options: Mapping[str, Any]) -> tuple[bool, Execution, dict[str, Any]]
     if isinstance(given.get("rules"), os.PathLike):
         given["rules"] = os.fspath(given["rules"])
     return report, Execution.checked(execution, "option"), given
-
-
-class Objects:
-    """Gives each strategy as a spec, and keeps those that have no file."""
-
-    def __init__(self) -> None:
-        self.sources: dict[str, Source] = {}
-        self._names: dict[int, str] = {}
-        self._numbering = Numbering()
-
-    def specs(self, strategies: list[Any]) -> list[str]:
-        """The specs of several strategies, which may come as one list."""
-        if len(strategies) == 1 and isinstance(strategies[0], list | tuple | set):
-            inner = list(strategies[0])
-            if not (len(inner) == 2 and isinstance(inner[1], Mapping)):
-                strategies = inner
-        return [self.spec(strategy) for strategy in strategies]
-
-    def spec(self, strategy: Any) -> str:
-        """The spec of one strategy."""
-        match strategy:
-            case str() | os.PathLike():
-                return str(os.fspath(strategy))
-            case (named, Mapping() as params):
-                spec = Spec.parse(self.spec(named))
-                return str(Spec(spec.target, {**spec.params, **params}))
-            case ModuleType(__file__=str() as file) if strategy.__name__ != "__main__":
-                return file
-            case ModuleType() | type():
-                if id(strategy) not in self._names:
-                    name = self._numbering.unique(strategy.__name__.rpartition(".")[2].strip("_"))
-                    self._names[id(strategy)] = name
-                    self.sources[name] = Source.of_object(strategy)
-                return self._names[id(strategy)]
-        raise InputError(
-            f"{strategy!r} is not a strategy. Give a name, a path, a module or a class "
-            "(the class itself, not an instance)."
-        )
 
 
 class _Finisher:

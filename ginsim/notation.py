@@ -26,6 +26,8 @@ def parse_cards(text: str) -> int:
 
 def parse_sequence(text: str) -> list[int]:
     """The cards in `text`, in order. None may occur twice."""
+    if not isinstance(text, str):
+        raise InputError(f"Cards are given as one text, such as 'As Td 9c', not as {text!r}.")
     found: list[int] = []
     for word in _SEPARATORS.split(unicodedata.normalize("NFKC", text)):
         plain = word.translate(_SYMBOLS).lower()

@@ -89,7 +89,7 @@ class Options(BaseModel):
     def _read(cls, value: Any, info: ValidationInfo) -> Any:
         key = str(info.field_name)
         if isinstance(value, bool) and cls.model_fields[key].annotation is not bool:
-            raise InputError(f"{key} can't be {value!r}: it is not a switch.")
+            raise InputError(f"{key} can't be {value!r}: it takes a value, not true or false.")
         if (choices := cls.choices(key)) and value is not None:
             if plain_name(str(value)) not in choices:
                 raise unknown(key, value, choices)

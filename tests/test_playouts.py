@@ -3,7 +3,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ginsim.plugins.reach import Reach
 from ginsim.strategies import greedy, simple
 from support.runs import bot
 from support.tables import stack, sums, table
@@ -13,6 +12,7 @@ from ginsim import kit
 from ginsim.gin.state import Ask
 from ginsim.gin.turns import make_move, play_move
 from ginsim.plugins import loading, specs
+from ginsim.plugins.reach import Reach
 
 MINE = "5c 6c 7c 9d 9h 9s Jh Qh 2d Ad"
 THEIRS = "2c 4d 6h 8s Tc Qd Ks 3s 5h"

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ginsim.advice.messages import Position, Typed
 from ginsim.errors import RunError
 from ginsim.gin.rules import GIN, GinRules
+from ginsim.plugins.objects import Origin
 from ginsim.plugins.sources import Source
 from ginsim.running.executors import Executor
 from ginsim.running.messages import Entrant, Fault, Setup
@@ -39,7 +40,7 @@ class Adviser:
         self._executor, self._rules, self._notices = executor, rules, notices
         self._single_hand = single_hand
 
-    def load(self, spec: str, objects: Mapping[str, Source]) -> Bot:
+    def load(self, spec: str, objects: Mapping[str, Origin]) -> Bot:
         """The bot that a spec names, compiled if it can be."""
         roster = Roster(GIN, [spec], objects)
         roster.prepare(self._executor, self._rules, {})

@@ -10,7 +10,7 @@ from ginsim.catalog import resolve
 from ginsim.errors import InputError, RunError
 from ginsim.gin.rules import GinRules
 from ginsim.options import Options
-from ginsim.plugins.sources import Source
+from ginsim.plugins.objects import Origin
 from ginsim.running.execution import Execution
 from ginsim.running.notices import Notices
 
@@ -30,7 +30,7 @@ def advise(subject: Any = None, /, **options: Any) -> "pd.DataFrame":
     """
     import pandas as pd
 
-    from ginsim.api import Objects
+    from ginsim.plugins.objects import Objects
 
     objects = Objects()
     for key in ("policy", "opponent"):
@@ -45,13 +45,13 @@ def advise(subject: Any = None, /, **options: Any) -> "pd.DataFrame":
     return frame.astype({"deadwood": "Int64"} | dict.fromkeys(estimates, float))
 
 
-def analyse(query: Query, objects: Mapping[str, Source]) -> Json:
+def analyse(query: Query, objects: Mapping[str, Origin]) -> Json:
     """The seed, and each position of the query with its ranked moves."""
     positions = (_recorded if query.folder else _typed)(query, objects)
     return {"seed": query.seed, "positions": positions}
 
 
-def _typed(query: Query, objects: Mapping[str, Source]) -> list[Json]:
+def _typed(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
     rules, notices = _gin_only(resolve(query.rules, query.set)[1]), Notices()
     with Execution(jobs=1, debug=query.debug).local(query.timeout, notices, 1) as executor:
         import_module("ginsim.advice.ranking")  # While the worker starts.
@@ -61,7 +61,7 @@ def _typed(query: Query, objects: Mapping[str, Source]) -> list[Json]:
         return [adviser.weigh(position, bots, bots, query.seed, query.samples)]
 
 
-def _recorded(query: Query, objects: Mapping[str, Source]) -> list[Json]:
+def _recorded(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
     from ginsim.running.folder import Run
     from ginsim.running.originals import find_sources
     from ginsim.running.runner import setup_of
@@ -114,7 +114,7 @@ def _gin_only(rules: Options) -> GinRules:
     return rules
 
 
-def _playing_on(adviser: Adviser, query: Query, objects: Mapping[str, Source]) -> Pair:
+def _playing_on(adviser: Adviser, query: Query, objects: Mapping[str, Origin]) -> Pair:
     policy = adviser.load(query.policy, objects)
     return Pair(policy, adviser.load(query.opponent, objects) if query.opponent else policy)
 

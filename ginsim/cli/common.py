@@ -104,13 +104,16 @@ def present(results: "Results", as_json: bool, report: bool) -> None:
     """Prints a run and writes its report."""
     from ginsim.errors import harmless
     from ginsim.reporting.terminal import show
+    from ginsim.running.folder import shown
 
-    if as_json:
-        print_json(results.summary)
-    else:
-        show(results.summary, console())
-    place = f"Report: {results.report()}" if report else f"Results: {results.path}"
-    click.echo(harmless(place), err=True)
+    try:
+        if as_json:
+            print_json(results.summary)
+        else:
+            show(results.summary, console())
+    finally:  # Also when the output goes to a reader that stops early, such as head.
+        place = results.report() if report else results.path
+    click.echo(harmless(f"{'Report' if report else 'Results'}: {shown(place)}"), err=True)
 
 
 def play(call: str, *args: Any, as_json: bool, report: bool, **options: Any) -> None:

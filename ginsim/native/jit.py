@@ -49,9 +49,9 @@ class _Cache(NullCache):  # type: ignore[misc]
 class Kernel(CPUDispatcher):  # type: ignore[misc]
     """A compiled function with one version for all kinds of integer, kept between runs."""
 
-    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+    def __init__(self, function: Callable[..., Any], stored: bool = True, **options: Any) -> None:
         super().__init__(function, targetoptions={"nopython": True, **OPTIONS, **options})
-        self._cache = _Cache(function)
+        self._cache = _Cache(function) if stored else NullCache()
 
     def compile(self, signature: Any) -> Any:
         """Compiles or loads the version for these argument types."""

@@ -1,22 +1,45 @@
 """Finds the line of a user's file that an error came from."""
 
 import linecache
+import os
 import re
+import signal
+import site
 import sysconfig
 import traceback
+from bdb import BdbQuit
 from collections.abc import Collection
 from pathlib import Path
+from types import ModuleType
 
 from ginsim.errors import IllegalMoveError
 
-_GINSIM = str(Path(__file__).parent.parent)
-_LIBRARIES = ("<frozen", _GINSIM, *(sysconfig.get_path(key) for key in ("stdlib", "purelib")))
+_GINSIM = Path(__file__).parent.parent
+_STDLIB = [sysconfig.get_path(key) for key in ("stdlib", "platstdlib")]
+_LIBRARIES = tuple(
+    f"{folder}{os.sep}"
+    for folder in (_GINSIM, *_STDLIB, *site.getsitepackages(), site.getusersitepackages())
+)
 
 
 def is_users(filename: str) -> bool:
     """Whether a file belongs to a strategy, and not to ginsim or a library."""
-    in_bots = filename.startswith(str(Path(_GINSIM, "strategies")))
-    return in_bots or not filename.startswith(tuple(str(Path(lib, "_"))[:-1] for lib in _LIBRARIES))
+    in_bots = filename.startswith(f"{_GINSIM / 'strategies'}{os.sep}")
+    return in_bots or not filename.startswith(("<frozen", *_LIBRARIES))
+
+
+def is_users_module(module: object) -> bool:
+    """The same for a module. One that is no longer known by name was the user's."""
+    if not isinstance(module, ModuleType):
+        return module is None
+    return module.__name__ == "__main__" or is_users(vars(module).get("__file__") or "<frozen")
+
+
+def pass_on_interrupt(error: BaseException) -> None:
+    """Raises KeyboardInterrupt if this is the user stopping the run, which no worker can see."""
+    stopping = isinstance(error, KeyboardInterrupt | BdbQuit)
+    if stopping and signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        raise KeyboardInterrupt from None
 
 
 def show_line(filename: str, line: int) -> str:
@@ -31,7 +54,7 @@ def where(error: BaseException) -> str | None:
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return show_line(error.filename, error.lineno)
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if frame.lineno and not frame.filename.startswith("<frozen") and is_users(frame.filename):
+        if frame.lineno and is_users(frame.filename):
             return show_line(frame.filename, frame.lineno)
     return None
 
@@ -51,10 +74,11 @@ def cause(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         return f"called exit({error.code!r})"
     message = error.msg if isinstance(error, SyntaxError) else str(error)
+    message = re.sub(r"_[0-9a-f]{32}\b", "", message)  # Compiling put a key in functions' names.
     return f"raised {type(error).__name__}" + (f": {message}" if message else "")
 
 
-def describe_error(error: BaseException) -> str:
+def describe(error: BaseException) -> str:
     """The cause and the place of an error in a user's file."""
     place = where(error)
     return f"it {cause(error)}" + (f"\n  at {place}" if place else "")

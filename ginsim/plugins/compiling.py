@@ -93,7 +93,7 @@ def adapter(strategy: Strategy) -> Kernel:
     # Stored machine code finds its module by name.
     sys.modules[module.__name__] = module
     _name_policies(strategy)
-    return Kernel(scope["decide"])
+    return Kernel(scope["decide"], stored=strategy.reach.complete)
 
 
 def _name_policies(strategy: Strategy) -> None:

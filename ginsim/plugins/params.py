@@ -1,5 +1,6 @@
 """Checks values against the parameters that a strategy declares."""
 
+import inspect
 import math
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -49,3 +50,11 @@ def _converted(name: str, key: str, kind: type, value: object) -> Value:
 def spell(value: object) -> str:
     """A value as it is typed on the command line."""
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def constructed_with_params(cls: type) -> bool:
+    """Whether a class's constructor wants the parameters, and not some optional argument."""
+    first = next(iter(inspect.signature(cls).parameters.values()), None)
+    if first is None or first.kind in (first.VAR_POSITIONAL, first.VAR_KEYWORD, first.KEYWORD_ONLY):
+        return False
+    return first.default is first.empty or first.name == "params" or "Params" in str(first)

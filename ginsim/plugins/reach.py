@@ -3,23 +3,28 @@
 Compiling freezes global values into machine code, so the key of that code must cover them all.
 """
 
+import contextlib
 import dis
 import hashlib
 import inspect
 import random
 from collections.abc import Iterable, Iterator
-from types import CodeType, FunctionType, ModuleType
+from enum import Enum
+from itertools import islice
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
+from numba.core.dispatcher import Dispatcher
 
-from ginsim.plugins.blame import is_users, show_line
-from ginsim.plugins.loading import PACKAGE_PREFIX
+from ginsim.plugins.blame import is_users, is_users_module, show_line
 
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 _CONSTANTS = (bool, int, float, complex, str, bytes, np.generic, np.dtype, range, type(None))
 _NEVER_RANDOM = ("builtins", "ginsim", "math", "typing")
 _ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
+# Objects and containers are searched only so far, since one may be a whole model or data set.
+_MOST_ITEMS, _MOST_DEPTH, _MOST_OBJECTS = 200, 8, 20_000
 
 
 class Reach:
@@ -27,6 +32,8 @@ class Reach:
 
     def __init__(self, roots: Iterable[object]) -> None:
         self.functions: list[FunctionType] = []
+        self.dispatchers: list[Any] = []
+        """The functions that the user has compiled with Numba."""
         self.generators: list[Any] = []
         """Random generators that are kept in globals."""
         self.policies: list[ModuleType] = []
@@ -35,9 +42,11 @@ class Reach:
         """The first line that uses `random` or `numpy.random`."""
         self.uses_libraries = False
         """Whether other code is reached, which might draw on the global generators."""
+        self.complete = True
+        """Whether the key covers everything. If not, machine code must not be stored under it."""
         self._hash = hashlib.sha256()
-        self._seen: set[int] = set()
-        self._line = "", 0
+        self._seen: dict[int, tuple[int, object]] = {}
+        self._line, self._depth = ("", 0), 0
         for root in roots:
             self._visit(root)
         self.key = self._hash.hexdigest()[:32]
@@ -46,9 +55,11 @@ class Reach:
         self._hash.update(repr(facts).encode())
 
     def _visit(self, value: Any) -> None:
-        if isinstance(value, _CONSTANTS):
-            self._note(type(value), value)
-        elif isinstance(value, np.ndarray):
+        if isinstance(value, Enum):
+            self._visit((type(value), value.name, value.value))
+        elif isinstance(value, _CONSTANTS):
+            self._note(type(value), hex(value) if type(value) is int else value)
+        elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
             self._note(value.dtype, value.shape, value.strides)
             self._hash.update(value.tobytes())
         elif isinstance(value, tuple | frozenset):
@@ -58,99 +69,132 @@ class Reach:
         elif isinstance(value, CodeType):
             self._note(value.co_code, value.co_names, value.co_varnames, value.co_firstlineno)
             self._visit(value.co_consts)
-        elif isinstance(value, ModuleType) and is_users(
-            getattr(value, "__file__", None) or "<frozen"
-        ):
-            self._visit_policy(value)
+        elif id(value) in self._seen:
+            self._note(self._seen[id(value)][0])
         else:
+            self._seen[id(value)] = len(self._seen), value
             self._visit_object(value)
 
-    def _visit_policy(self, module: ModuleType) -> None:
-        self._note(module.__name__)
-        if module not in self.policies:
-            self.policies.append(module)
-            for name, member in vars(module).items():
-                if isinstance(member, type) or inspect.isroutine(
-                    getattr(member, "py_func", member)
-                ):
-                    self._note(name)
-                    self._visit(member)
-
     def _visit_object(self, value: Any) -> None:
-        name = getattr(value, "__name__", type(value).__name__)
-        home = name if isinstance(value, ModuleType) else getattr(value, "__module__", None) or ""
-        self._note(home, name)
-        owner = getattr(value, "__self__", value)
-        if home.startswith("numpy.random") or home == "random" or isinstance(owner, _GENERATORS):
-            self.random_at = self.random_at or show_line(*self._line)
-        if id(value) in self._seen:
-            return
-        self._seen.add(id(value))
-        function = getattr(value, "py_func", value)
         if isinstance(value, _GENERATORS):
             self.generators.append(value)
-        elif isinstance(function, FunctionType) and is_users(function.__code__.co_filename):
-            if function is value:
-                self.functions.append(function)
-            self._visit_function(function)
-        elif isinstance(value, type) and home.startswith("ginsim.strategies."):
+            self._note_random()
+        elif isinstance(value, ModuleType):
+            self._visit_module(value)
+        elif isinstance(value, FunctionType) and is_users(value.__code__.co_filename):
+            self.functions.append(value)
+            self._visit_function(value)
+        elif isinstance(value, Dispatcher) and is_users(value.py_func.__code__.co_filename):
+            self.dispatchers.append(value)
+            options = value.targetoptions | {"nogil": None}
+            options["boundscheck"] = options.get("boundscheck") is not False
+            self._note(options, value.locals, value._can_compile or value.signatures)
+            self._visit_function(value.py_func)
+        elif isinstance(value, MethodType):
+            self._visit((value.__func__, value.__self__))
+        elif isinstance(value, type):
             self._visit_class(value)
-        elif home.partition(".")[0] not in _NEVER_RANDOM and not isinstance(value, ModuleType):
-            if isinstance(value, type):
-                self._visit_class(value)
-            if not (isinstance(value, type) and home.startswith((PACKAGE_PREFIX, "__main__"))):
-                self.uses_libraries = True
+        elif inspect.isfunction(inner := getattr(value, "__dict__", {}).get("__wrapped__")):
+            self._visit_wrapper(value, inner)
+        elif inspect.isroutine(value) or isinstance(value, np.ufunc):
+            self._note_library(getattr(value, "__module__", None) or "", value.__name__)
+            if isinstance(owner := getattr(value, "__self__", None), _GENERATORS):
+                self._visit(owner)
+        else:
+            self._visit_contents(value)
+
+    def _note_random(self) -> None:
+        self.random_at = self.random_at or show_line(*self._line)
+
+    def _note_library(self, module: str, name: str) -> None:
+        self._note(module, name)
+        if module == "random" or module.startswith("numpy.random"):
+            self._note_random()
+        self.uses_libraries |= module.partition(".")[0] not in _NEVER_RANDOM
+
+    def _visit_wrapper(self, wrapper: Any, function: FunctionType) -> None:
+        """A function behind a library's decorator, such as lru_cache or numba.vectorize."""
+        if is_users(function.__code__.co_filename):
+            self._note(type(wrapper).__name__, getattr(wrapper, "types", None))
+            self._visit_function(function)
+        else:
+            self._note_library(function.__module__, function.__name__)
+
+    def _visit_contents(self, value: Any) -> None:
+        """Any other object, by what pickle would save of it."""
+        self._visit(type(value))
+        parts: list[Any] | None = None
+        if self._depth < _MOST_DEPTH and len(self._seen) < _MOST_OBJECTS:
+            with contextlib.suppress(Exception):  # An object may refuse in any way.
+                parts = _parts(value)
+        self.complete &= parts is not None and len(parts) <= _MOST_ITEMS
+        self._depth += 1
+        self._visit(tuple(parts or ()))
+        self._depth -= 1
+
+    def _visit_module(self, module: ModuleType) -> None:
+        if not is_users_module(module):
+            self._note_library(module.__name__, "")
+            return
+        self.policies.append(module)
+        for name, member in vars(module).items():
+            if isinstance(member, type) or inspect.isroutine(getattr(member, "py_func", member)):
+                self._visit((name, member))
 
     def _visit_class(self, cls: type) -> None:
-        for base in cls.__mro__[:-1]:
-            for key, member in vars(base).items():
+        if not is_users_module(inspect.getmodule(cls)):
+            self._note_library(cls.__module__, cls.__qualname__)
+            return
+        self._note(cls.__name__)
+        self._visit(cls.__bases__)
+        for key, member in vars(cls).items():
+            if key in ("_fields", "_field_defaults", "_member_map_", "__annotations__"):
+                self._note(member)
+            elif not (hasattr(cls, "_fields") or issubclass(cls, Enum)):
                 member = getattr(member, "__func__", getattr(member, "fget", member))
-                if isinstance(member, (FunctionType, *_GENERATORS)) and not hasattr(cls, "_fields"):
+                if isinstance(member, FunctionType) or not key.startswith("__"):
                     self._visit(member)
-                elif key in ("_fields", "_field_defaults", "_member_map_", "__annotations__"):
-                    self._note(member)
 
     def _visit_function(self, function: FunctionType) -> None:
-        self._visit(function.__code__)
-        self._visit((function.__defaults__, tuple((function.__kwdefaults__ or {}).items())))
-        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-        scope = function.__globals__ | {name: cell.cell_contents for name, cell in cells}
+        self._note(function.__globals__.get("__name__"))  # Stored code finds its module by name.
+        self._visit((function.__code__, function.__defaults__))
+        self._visit(tuple((function.__kwdefaults__ or {}).items()))
+        scope = dict(function.__globals__)
+        for name, cell in zip(
+            function.__code__.co_freevars, function.__closure__ or (), strict=True
+        ):
+            with contextlib.suppress(ValueError):  # The cell is empty.
+                scope[name] = cell.cell_contents
         for code in _nested(function.__code__):
             instructions = [i for i in dis.get_instructions(code) if i.opname != "EXTENDED_ARG"]
-            for index, instruction in enumerate(instructions):
-                if instruction.opname == "IMPORT_NAME":
-                    self.uses_libraries = True
-                if (
-                    instruction.opname in ("LOAD_GLOBAL", "LOAD_DEREF")
-                    and instruction.argval in scope
-                ):
-                    line = instruction.positions and instruction.positions.lineno
+            for index, step in enumerate(instructions):
+                self.uses_libraries |= step.opname == "IMPORT_NAME"
+                if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and step.argval in scope:
+                    line = step.positions and step.positions.lineno
                     self._line = code.co_filename, line or code.co_firstlineno
-                    self._visit_with_attributes(scope[instruction.argval], code.co_names, set())
-                    if module := _whole_module(
-                        scope[instruction.argval], instructions[index + 1 :]
-                    ):
-                        self._visit(module)
+                    self._visit_named(scope[step.argval], instructions[index + 1 :], code)
 
-    def _visit_with_attributes(self, value: Any, names: tuple[str, ...], open_: set[int]) -> None:
-        """Visits a global and, if it is a module, whichever of `names` it has."""
-        if not isinstance(value, ModuleType):
-            self._visit(value)
-            return
-        self._visit_object(value)
-        if id(value) not in open_:
-            for name in names:
-                if name in vars(value):
-                    self._visit_with_attributes(vars(value)[name], names, open_ | {id(value)})
+    def _visit_named(self, value: Any, following: list[dis.Instruction], code: CodeType) -> None:
+        """Visits what a name such as `LIMIT`, `helper.LIMIT` or `np.random.rand` ends at."""
+        for step in following:
+            if not (isinstance(value, ModuleType) and step.opname in _ATTRIBUTE_LOADS):
+                break
+            value = getattr(value, step.argval, None)
+        self._visit(value)
+        if isinstance(value, ModuleType):
+            # It may go into a variable, whose attributes can only be guessed from the names.
+            self._visit(tuple(vars(value).get(name) for name in code.co_names))
 
 
-def _whole_module(value: Any, following: Iterable[dis.Instruction]) -> ModuleType | None:
-    """The module that a name such as `greedy` or `bots.mine` ends at, if it ends at one."""
-    for instruction in following:
-        if not (isinstance(value, ModuleType) and instruction.opname in _ATTRIBUTE_LOADS):
-            break
-        value = vars(value).get(instruction.argval)
-    return value if isinstance(value, ModuleType) else None
+def _parts(value: Any) -> list[Any]:
+    if isinstance(value, dict | list | set):
+        return list(islice(value.items() if isinstance(value, dict) else value, _MOST_ITEMS + 1))
+    reduced = value.__reduce_ex__(2)
+    return (
+        [reduced]
+        if isinstance(reduced, str)
+        else [*reduced[1:3], *map(list, filter(None, reduced[3:5]))]
+    )
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

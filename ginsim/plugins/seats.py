@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ginsim.engine import Engine
+from ginsim.native.jit import kernel
 from ginsim.plugins import compiling
 from ginsim.plugins.params import Value
 from ginsim.plugins.strategy import Strategy
@@ -58,6 +59,8 @@ def _plain(
             return readers[code](own_seat, functions[code](*arguments[code]))
         if seeded:
             _seed(own_seat.mind.stream.key, strategy.reach.generators)
+            if strategy.reach.dispatchers:
+                _seed_numba(own_seat.mind.stream.key)
         if strategy.cls:
             instance = strategy.instance(params)
             for other, name in names.items():
@@ -65,6 +68,13 @@ def _plain(
         return 0
 
     return answer, [NEW_GAME, *functions]
+
+
+@kernel
+def _seed_numba(key: int) -> None:
+    """Within a user's own @njit functions, these names stand for generators of Numba's."""
+    random.seed(key & 0xFFFF_FFFF)
+    np.random.seed(key >> 32 & 0xFFFF_FFFF)
 
 
 def _seed(key: int, generators: list[Any]) -> None:

@@ -1,15 +1,11 @@
 """A strategy's files as bytes, so that they can be compared, saved, and sent to other machines."""
 
 import hashlib
-import inspect
 import os
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from types import ModuleType
-from typing import Any
 
 from ginsim.errors import InputError
 
@@ -37,37 +33,6 @@ class Source:
         files = {file.relative_to(root).as_posix(): file.read_bytes() for file in paths}
         return cls(path, path.relative_to(root).as_posix(), files)
 
-    @classmethod
-    def of_object(cls, strategy: type | ModuleType) -> "Source":
-        """A class, or a module without a file of its own, with all that it refers to."""
-        import cloudpickle
-
-        contents: dict[str, Any]
-        if isinstance(strategy, type):
-            home = sys.modules[strategy.__module__]
-            contents = {"Strategy": strategy, "__doc__": strategy.__doc__}
-            takes_params = len(inspect.signature(strategy).parameters) > 0
-            if params := getattr(
-                strategy, "Params", takes_params and getattr(home, "Params", None)
-            ):
-                contents["Params"] = params
-        else:
-            home = strategy
-            contents = {key: value for key, value in vars(home).items() if _is_own(value, home)}
-        by_value = home.__name__ in sys.modules
-        if by_value:
-            cloudpickle.register_pickle_by_value(home)
-        try:
-            return cls(None, PICKLED, {PICKLED: cloudpickle.dumps(contents)})
-        except Exception as error:
-            raise InputError(
-                f"{strategy.__name__} can't be sent to a worker process: {error}. "
-                "Put it in a file of its own, and give the file's path."
-            ) from None
-        finally:
-            if by_value:
-                cloudpickle.unregister_pickle_by_value(home)
-
     @cached_property
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each file."""
@@ -78,11 +43,16 @@ class Source:
         """A name for exactly these files in this place."""
         return hashlib.sha256(repr((self.path, self.hashes)).encode()).hexdigest()[:32]
 
-    def save(self, folder: Path) -> None:
-        """Writes the files below `folder`."""
-        for name, data in self.files.items():
+    def save(self, folder: Path, names: Iterable[str] | None = None) -> None:
+        """Writes these files, or all, below `folder`."""
+        for name in self.files if names is None else names:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
+            (folder / name).write_bytes(self.files[name])
+
+
+def is_own(name: str, entry: str) -> bool:
+    """Whether a file is code, or data within the strategy's folder. Other data may be private."""
+    return name.endswith(".py") or PurePosixPath(name).is_relative_to(PurePosixPath(entry).parent)
 
 
 def root_of(path: Path, entry: str) -> Path:
@@ -98,8 +68,3 @@ def changed_files(root: Path, hashes: Mapping[str, str]) -> list[Path]:
         if not (root / name).is_file()
         or hashlib.sha256((root / name).read_bytes()).hexdigest() != expected
     ]
-
-
-def _is_own(value: object, module: ModuleType) -> bool:
-    made_here = getattr(value, "__module__", None) == module.__name__
-    return (inspect.isfunction(value) or inspect.isclass(value)) and made_here

@@ -1,6 +1,7 @@
 """Reads a strategy as users name it (`greedy:knock_at=4`, `bots/mine.py`), and finds its file."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from importlib import resources
 from pathlib import Path
@@ -106,3 +107,17 @@ def find(spec: Spec, game: Game) -> Path:
 def _bots_in(folder: Path) -> dict[str, Path]:
     files = sorted(folder.glob("*.py"))
     return {path.stem: path.resolve() for path in files if not path.name.startswith(("_", "."))}
+
+
+class Numbering:
+    """Makes names unique: a repeated `simple` becomes `simple#2`."""
+
+    def __init__(self) -> None:
+        # Keys name folders, which some systems don't tell apart by case.
+        self._taken: Counter[str] = Counter()
+
+    def unique(self, name: str) -> str:
+        """The name, numbered if it is taken."""
+        self._taken[name.lower()] += 1
+        count = self._taken[name.lower()]
+        return name if count == 1 else self.unique(f"{name}#{count}")

@@ -4,14 +4,18 @@ import inspect
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from types import ModuleType
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple
+
+from numba.core.caching import NullCache
 
 from ginsim.catalog import GAMES
 from ginsim.engine import Engine
 from ginsim.errors import InputError
-from ginsim.plugins.params import Param, Value
+from ginsim.plugins.params import Param, Value, constructed_with_params
 from ginsim.plugins.reach import Reach
 from ginsim.seating import MAX_PARAMS
+
+_KINDS = {"bool": bool, "int": int, "float": float}
 
 
 class NoParams(NamedTuple):
@@ -23,7 +27,7 @@ class Strategy:
 
     def __init__(self, name: str, module: ModuleType, engine: type[Engine]) -> None:
         self.name, self.module, self.engine = name, module, engine
-        self.cls: type | None = getattr(module, "Strategy", None)
+        self.cls: type | None = self._own_class()
         self.params_type: Any = getattr(module, "Params", getattr(self.cls, "Params", NoParams))
         self.params = self._declared_params()
         self.functions: dict[int, Callable[..., Any]] = {
@@ -36,7 +40,10 @@ class Strategy:
     @cached_property
     def reach(self) -> Reach:
         """All the code and values that the strategy's decisions depend on."""
-        return Reach([self.params_type, self.cls, *self.functions.values()])
+        reach = Reach([self.params_type, self.cls, *self.functions.values()])
+        for dispatcher in reach.dispatchers:
+            _make_safe(dispatcher)
+        return reach
 
     def takes_params(self, code: int) -> bool:
         """Whether a function of the file form is written as `(view, params)`."""
@@ -50,12 +57,30 @@ class Strategy:
         if self._constructed_with_params:
             return self.cls(self.params_type(**values))
         made = self.cls()
-        made.params = self.params_type(**values)
+        object.__setattr__(made, "params", self.params_type(**values))  # It may be frozen.
         return made
 
     @cached_property
     def _constructed_with_params(self) -> bool:
-        return _accepts(self.cls, 1)
+        return self.cls is not None and constructed_with_params(self.cls)
+
+    def _own_class(self) -> type | None:
+        """The class `Strategy`, unless the file has only imported it to build a bot of its own."""
+        cls, home = getattr(self.module, "Strategy", None), self.module.__name__
+        if not isinstance(cls, type):
+            return None
+        if cls.__module__ == home:
+            return cls
+        own = {k: v for k, v in vars(self.module).items() if getattr(v, "__module__", "") == home}
+        if any(question.name in own for question in self.engine.questions.values()):
+            return None
+        for name, value in own.items():
+            if isinstance(value, type) and issubclass(value, cls):
+                raise InputError(
+                    f"{self.name} imports Strategy and defines {name}, so it is unclear which "
+                    f"plays. End the file with: Strategy = {name}"
+                )
+        return cls
 
     def _declared_params(self) -> dict[str, Param]:
         declared = self.params_type
@@ -63,11 +88,12 @@ class Strategy:
             raise InputError(f"Params in {self.name} must be a typing.NamedTuple.")
         if len(declared._fields) > MAX_PARAMS:
             raise InputError(f"{self.name} has more than the limit of {MAX_PARAMS} parameters.")
-        kinds, params = get_type_hints(declared), {}
+        params = {}
         for key in declared._fields:
             default = declared._field_defaults.get(key)
-            kind = kinds.get(key, type(default))
-            if kind not in (bool, int, float):
+            kind = declared.__annotations__.get(key, type(default))
+            kind = _KINDS.get(getattr(kind, "__forward_arg__", ""), kind)
+            if kind not in _KINDS.values():
                 raise InputError(f"The parameter {key} of {self.name} must be int, float or bool.")
             params[key] = Param(kind, default)
         return params
@@ -97,6 +123,16 @@ class Strategy:
             for question in engine.questions.values()
             if question.required and not hasattr(self.cls or self.module, question.name)
         ]
+
+
+def _make_safe(dispatcher: Any) -> None:
+    """Gives a user's own @njit function the guarantees of the code that ginsim compiles."""
+    if dispatcher.targetoptions.get("boundscheck") is None:
+        dispatcher.targetoptions["boundscheck"] = True
+    # While it held the GIL, its worker could not notice that the parent had gone.
+    dispatcher.targetoptions["nogil"] = True
+    dispatcher._cache = NullCache()
+    dispatcher.recompile()
 
 
 def _accepts(function: Any, arguments: int) -> bool:

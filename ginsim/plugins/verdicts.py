@@ -7,19 +7,32 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from numba.core import event
+
 from ginsim.engine import Engine
 from ginsim.native import store
 from ginsim.options import Options
+from ginsim.plugins import blame
 from ginsim.plugins.compiling import why_not_compiled
-from ginsim.plugins.params import Value
+from ginsim.plugins.params import Value, spell
 from ginsim.plugins.seats import seat
 from ginsim.plugins.strategy import Strategy
 from ginsim.seating import NOBODY
 
 _SEED = 20_270_102
-_GAMES, _HANDS_A_GAME = 12, 12
-_SECONDS = 2.0
-"""A strategy too slow to play all of those hands in this time is judged on the first of them."""
+_HANDS_A_GAME = 12
+_CAUSES = "The usual causes are an int that grows past 64 bits, and an int to a negative power"
+
+
+class Effort(NamedTuple):
+    """How many fixed games are compared. A slow strategy plays only what fits the time."""
+
+    games: int
+    seconds: float
+
+
+FIRST, FURTHER, THOROUGH = Effort(100, 0.4), Effort(3, 0.03), Effort(3_000, 2.0)
+"""For a new strategy, for each further set of its parameters, and for `ginsim check`."""
 
 
 class Verdict(NamedTuple):
@@ -30,57 +43,76 @@ class Verdict(NamedTuple):
 
 
 def judge(
-    strategy: Strategy, params: Mapping[str, Value], rules: Options, memory: Any = None
+    strategy: Strategy, params: Mapping[str, Value], rules: Options, effort: Effort, memory: Any
 ) -> Verdict:
     """Compiles and compares a strategy, unless a verdict on exactly this case is stored."""
-    name = store.digest("verdict", strategy.reach.key, params, rules)
+    name = store.digest("verdict", strategy.reach.key, params, rules, effort)
     if stored := store.read(name):
         return Verdict(*json.loads(stored))
     obstacle = why_not_compiled(strategy)
-    difference = None if obstacle else _difference(strategy, params, rules, memory)
+    difference = None if obstacle else _difference(strategy, params, rules, effort, memory)
     verdict = Verdict(obstacle or difference, difference is not None)
-    store.write(name, json.dumps(verdict).encode())
+    if obstacle or strategy.reach.complete:
+        store.write(name, json.dumps(verdict).encode())
     return verdict
 
 
 def _difference(
-    strategy: Strategy, params: Mapping[str, Value], rules: Options, memory: Any = None
+    strategy: Strategy, params: Mapping[str, Value], rules: Options, effort: Effort, memory: Any
 ) -> str | None:
     """Plays a fixed set of hands compiled and plain, and says where they first differ."""
     rules = rules.model_copy(update={"max_hands": _HANDS_A_GAME})
     with contextlib.redirect_stdout(io.StringIO()):
         engine = strategy.engine(rules, 2, _SEED, False, memory)
-        plain, deadline = [], None
-        for hand in _traces(engine, strategy, params, compiled=False):
-            plain.append(hand)
-            deadline = deadline or time.monotonic() + _SECONDS
-            if time.monotonic() > deadline:
-                break
-        compiled = _traces(engine, strategy, params, compiled=True)
+        plain = list(
+            _within(effort.seconds, _traces(engine, strategy, params, effort.games, False))
+        )
+        compiled = _traces(engine, strategy, params, effort.games, compiled=True)
         for number, (ours, theirs) in enumerate(zip(plain, compiled, strict=False), 1):
-            if ours != theirs:
+            if ours.play != theirs.play:
+                case = "".join(f"{key}={spell(value)}, " for key, value in params.items())
+                differs = (
+                    f"compiled, {case and f'with {case}'}it plays test hand {number} differently"
+                )
                 return (
-                    f"compiled, it plays test hand {number} differently. The usual cause is an int "
-                    "that grows past 64 bits, or a value kept outside the view's memory"
+                    f"{differs}. In plain Python {ours.error}"
+                    if ours.error
+                    else f"{differs}. {_CAUSES}"
                 )
     return None
 
 
+class _Trace(NamedTuple):
+    play: object
+    """A hash of every decision of a hand, the scores and what the players remember."""
+    error: str | None = None
+
+
+def _within(seconds: float, traces: Iterator[_Trace]) -> Iterator[_Trace]:
+    """As many as fit the time, not counting any spent on compiling the kit."""
+    began, compiling = time.monotonic(), event.TimingListener()
+    with event.install_listener("numba:compiler_lock", compiling):
+        for trace in traces:
+            yield trace
+            if time.monotonic() - began - (compiling.done and compiling.duration) > seconds:
+                return
+
+
 def _traces(
-    engine: Engine, strategy: Strategy, params: Mapping[str, Value], compiled: bool
-) -> Iterator[object]:
-    """For each hand of self-play: every decision, the result and what the players remember."""
+    engine: Engine, strategy: Strategy, params: Mapping[str, Value], games: int, compiled: bool
+) -> Iterator[_Trace]:
+    """Each hand of self-play, up to the first fault."""
     for position in range(engine.players):
         seat(engine, position, strategy, params, compiled)
     table = engine.table
-    for deal_set in range(_GAMES):
-        try:
+    try:
+        for deal_set in range(games):
             for log in engine.hands_of(deal_set, 0):
                 minds = [bytes(table.seats[p].mind) for p in range(engine.players)]
-                yield log.tobytes(), list(table.public.scores), minds
-        except (Exception, SystemExit):
-            if table.watch.asked == NOBODY:
-                raise
-            table.watch.asked = NOBODY
-            yield engine.log().tobytes(), "fault"
-            return
+                yield _Trace(hash((log.tobytes(), *table.public.scores, *minds)))
+    except (Exception, SystemExit, KeyboardInterrupt) as error:
+        blame.pass_on_interrupt(error)
+        if table.watch.asked == NOBODY:
+            raise
+        table.watch.asked = NOBODY
+        yield _Trace(engine.log().tobytes(), blame.describe(error))

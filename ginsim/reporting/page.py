@@ -10,6 +10,7 @@ from ginsim.reporting.markup import render
 from ginsim.reporting.sections import Chart, Contents, Data, Part
 from ginsim.reporting.sheets import Sheet
 from ginsim.reporting.text import Json, setting
+from ginsim.running.folder import REPORTED
 
 if TYPE_CHECKING:
     from ginsim.running.folder import Run
@@ -34,6 +35,10 @@ def write_report(run: "Run", summary: Json) -> Path:
         strategies=_strategies(run),
         versions=run.manifest.versions,
     )
+    endings = {"chart": ("charts/{}.png", "charts/{}.svg"), "data": ("tables/{}.csv",)}
+    parts = [part for parts in sections.values() for part in parts]
+    files = [form.format(p["name"]) for p in parts for form in endings.get(p["kind"], ())]
+    (run.path / REPORTED).write_text("\n".join(files))
     page = run.path / "report.html"
     page.write_text(html, encoding="utf-8")
     return page

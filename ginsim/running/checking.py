@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ginsim.catalog import resolve
-from ginsim.plugins.sources import Source
+from ginsim.plugins.objects import Origin
 from ginsim.running import runner
 from ginsim.running.execution import Execution
 from ginsim.running.executors import Executor
@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 
 
 def check(
-    spec: str, settings: Mapping[str, Any], execution: Execution, objects: Mapping[str, Source]
+    spec: str, settings: Mapping[str, Any], execution: Execution, objects: Mapping[str, Origin]
 ) -> Iterator[Finding]:
     """Each finding as it is made. `settings` may have `rules`, `set`, `seed` and `timeout`."""
     experiment = Experiment.of({"kind": "tournament", "seed": SEED}).changed(settings)
@@ -40,7 +40,7 @@ def check(
     plan = Plan(experiment.changed(update), objects)
     notices = Notices(execution.progress)
     with execution.local(experiment.timeout, notices) as executor:
-        plan.roster.prepare(executor, plan.rules, {})
+        plan.roster.prepare(executor, plan.rules, {}, thorough=True)
         yield from _Checks(plan, executor, notices).run()
 
 

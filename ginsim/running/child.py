@@ -89,8 +89,10 @@ class Child:
         return reply
 
     def kill(self) -> None:
-        """Ends the process at once. Any thread may call this."""
+        """Ends the process at once, with any that it started. Any thread may call this."""
         self._closed.set()
+        with contextlib.suppress(AttributeError, OSError):  # Only POSIX has process groups.
+            os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
 
     def close(self) -> None:
@@ -119,14 +121,15 @@ class Child:
                 limit = (
                     max(self._timeout * _LOADING_FACTOR, 20) if doing == LOADING else self._timeout
                 )
-                if doing == COMPILING:
+                if self._process.poll() is not None:
+                    self.kill()  # A process that it forked could keep the pipe open.
+                elif doing == COMPILING:
                     self._on_compiling()
                 elif waited >= limit and (deciding or doing == LOADING):
                     self._hung = f"took more than {limit:g} s (see --timeout)"
                     self._process.terminate()  # The worker writes its stack as it goes.
                     self._closed.wait(1)
-                    self._process.kill()
-                    return
+                    self.kill()
 
     def _autopsy(self) -> DiedError:
         code = self._process.wait()

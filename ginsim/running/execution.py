@@ -35,7 +35,8 @@ class Execution(Options):
     ) -> Iterator[Executor]:
         """An executor on this machine, with this many `workers` (None: all) started at once."""
         if self.debug:
-            yield InProcess()
+            with InProcess() as in_process:
+                yield in_process
             return
         jobs = self.jobs or usable_cores()
         with Local(jobs, timeout, notices.compiling) as executor:

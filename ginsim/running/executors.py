@@ -1,6 +1,8 @@
 """Where tasks run: in watched worker processes on this machine, or in this process to debug."""
 
+import contextlib
 import os
+import random
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -132,8 +134,16 @@ class InProcess(Executor):
     """Runs each task at once in this process, where `print` and `breakpoint()` work."""
 
     def __init__(self) -> None:
+        import numpy as np
+
+        from ginsim.plugins.importing import forget_aliases
         from ginsim.running.workshop import Workshop
 
+        # Strategies are seeded and imported here, and the caller's session must not feel it.
+        self._undo = contextlib.ExitStack()
+        self._undo.callback(random.setstate, random.getstate())
+        self._undo.callback(np.random.set_state, np.random.get_state())
+        self._undo.callback(forget_aliases)
         self._workshop = Workshop()
 
     @property
@@ -146,4 +156,4 @@ class InProcess(Executor):
         return future
 
     def close(self) -> None:
-        """Nothing is left running."""
+        self._undo.close()

@@ -59,7 +59,7 @@ class Experiment(Options):
             if isinstance(table := values.get("rules"), dict):
                 changes = plain_keys(table)
                 values["rules"] = changes.pop("preset", DEFAULT_PRESET)
-                values["set"] = changes | dict(values.get("set", {}))
+                values["set"] = changes | cls.of({"kind": "match", "set": values.get("set")}).set
             experiment = cls.of(values)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
@@ -135,7 +135,7 @@ class Experiment(Options):
         if isinstance(value, str) and re.fullmatch(r"\d{1,3}(,\d{3})+", value):
             return value.replace(",", "")
         if isinstance(value, str) and re.fullmatch(r"\d+(\.\d+)?[eE]\+?\d\d?", value):
-            return Decimal(value)
+            return format(Decimal(value), "f")
         if isinstance(value, str) and re.fullmatch(r"\d+\.\d{3}", value):
             raise InputError(f"{value} is ambiguous as a count. Write it without the point.")
         return value

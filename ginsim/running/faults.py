@@ -1,7 +1,5 @@
 """Works out, within a worker, which strategy went wrong, where and in what position."""
 
-from bdb import BdbQuit
-
 from ginsim.engine import Engine
 from ginsim.errors import IllegalMoveError
 from ginsim.plugins import blame
@@ -10,13 +8,12 @@ from ginsim.running.messages import Fault, Setup, Wreck
 from ginsim.running.workshop import Workshop
 from ginsim.seating import NEW_GAME, NOBODY
 
-STRATEGY_ERRORS = (Exception, SystemExit)
+STRATEGY_ERRORS = (Exception, SystemExit, KeyboardInterrupt)
 
 
 def from_error(workshop: Workshop, setup: Setup, engine: Engine, error: BaseException) -> Fault:
     """The fault behind an exception that stopped play. It may deal the table anew."""
-    if isinstance(error, BdbQuit):
-        raise KeyboardInterrupt from None
+    blame.pass_on_interrupt(error)
     watch = engine.table.watch
     if watch.asked == NOBODY:
         raise error
@@ -32,6 +29,7 @@ def from_error(workshop: Workshop, setup: Setup, engine: Engine, error: BaseExce
         for _ in again.hands_of(fault.deal_set, rotation):
             pass
     except STRATEGY_ERRORS as plain_error:
+        blame.pass_on_interrupt(plain_error)
         if (again.table.watch.asked, again.table.watch.hand) == (fault.player, fault.hand):
             return _fault(
                 workshop, setup, again, blame.cause(plain_error), blame.where(plain_error)

@@ -16,6 +16,8 @@ from ginsim.running.messages import Fault
 from ginsim.running.tally import Tally
 
 MANIFEST, LEDGER, SUMMARY = "run.json", "ledger.jsonl", "summary.json"
+REPORTED = ".report-files"
+"""Lists the files of the report, which further play would outdate."""
 
 
 class Stored(BaseModel):
@@ -83,8 +85,9 @@ class Progress:
 class Run:
     """A run's manifest and sums, finished or not."""
 
-    def __init__(self, manifest: Manifest, path: Path = Path()) -> None:
-        self.manifest, self.path = manifest, path
+    def __init__(self, manifest: Manifest, path: Path = Path(), trusted: bool = False) -> None:
+        """A run is `trusted` if this very process made its manifest."""
+        self.manifest, self.path, self.trusted = manifest, path.absolute(), trusted
         self.matchups = [Progress() for _ in manifest.matchups]
         self.seconds = self.cpu_seconds = 0.0
         self._whole: set[Path] = set()
@@ -171,9 +174,13 @@ class Run:
         return paths
 
     def _damaged(self, problem: str) -> InputError:
-        return InputError(
-            f"{self.path} is damaged: {problem}. `ginsim resume {self.path}` plays that part again."
-        )
+        path = shown(self.path)
+        return InputError(f"{path} is damaged: {problem}. `ginsim resume {path}` plays that again.")
+
+
+def shown(path: Path) -> str:
+    """A path as a user would type it here."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def _read_manifest(path: Path) -> Manifest:

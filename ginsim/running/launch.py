@@ -3,16 +3,18 @@
 import contextlib
 import shlex
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from ginsim.errors import InputError, RunError
+from ginsim.plugins.objects import Origin
 from ginsim.plugins.sources import PICKLED, Source
 from ginsim.running import runner, writer
 from ginsim.running.execution import Execution
 from ginsim.running.executors import Executor
 from ginsim.running.experiment import Experiment
-from ginsim.running.folder import Entry, Run
+from ginsim.running.folder import Entry, Run, shown
 from ginsim.running.messages import Chunk, Fault
 from ginsim.running.notices import Meter, Notices
 from ginsim.running.originals import find_sources
@@ -34,7 +36,7 @@ class Finish(Protocol):
 
 
 def start(
-    experiment: Experiment, execution: Execution, objects: Mapping[str, Source], finish: Finish
+    experiment: Experiment, execution: Execution, objects: Mapping[str, Origin], finish: Finish
 ) -> Run:
     """Plays a new run. Nothing is written until all of the input has been checked."""
     plan, notices = Plan(experiment, objects), Notices(execution.progress)
@@ -45,15 +47,18 @@ def start(
     workers = None if plan.games >= _LONG_RUN else 0
     with execution.local(experiment.timeout, notices, workers) as local:
         plan.roster.prepare(local, plan.rules, plan.first_point(), finish.get_ready)
+        matchups = [] if experiment.kind == "tune" else plan.matchups()
+        plan.roster.compare(local, matchups)
         plan.roster.announce(notices)
-        manifest = None if experiment.kind == "tune" else plan.manifest()
         with execution.for_play(local, experiment.timeout, notices) as executor:
-            if manifest is None:
+            if matchups:
+                manifest = plan.manifest_of(plan.experiment, matchups)
+            else:
                 from ginsim.running.tuning import tune
 
                 manifest = tune(plan, executor, notices)
             with _claimed(out, experiment.kind) as folder:
-                run = Run(manifest, folder)
+                run = Run(manifest, folder, trusted=True)
                 writer.begin(
                     run, plan.roster.sources, plan.experiment.with_specs(plan.roster.pinned)
                 )
@@ -85,10 +90,8 @@ def resume(
             execution.for_play(local, experiment.timeout, notices) as executor,
         ):
             with _disk_errors(run):
-                writer.repair(run, lambda entry: _play_again(run, sources, executor, entry))
-                writer.reopen(run)
-            run = Run.open(path)
-            _play(run, sources, executor, execution, notices, finish)
+                run = writer.repair(run, partial(_play_again, run, sources, executor))
+            _play(run, sources, executor, execution, notices, finish, resumed=True)
     return run
 
 
@@ -96,7 +99,7 @@ def fault_report(run: Run, matchup: int, fault: Fault) -> str:
     """A fault, and the command that shows it again."""
     which = f" --matchup {matchup}" if len(run.matchups) > 1 else ""
     command = f"ginsim replay {_quoted(run)}{which} --game {fault.game} --hand {fault.hand}"
-    return f"{fault.message}\n  to replay it: {command}"
+    return f"{fault.message}\n  to replay it: {command}{_saved_option(run)}"
 
 
 def _play(
@@ -106,10 +109,13 @@ def _play(
     execution: Execution,
     notices: Notices,
     finish: Finish,
+    resumed: bool = False,
 ) -> None:
     meter = Meter(run)
 
     def keep(entry: Entry, shards: Mapping[str, bytes]) -> None:
+        if resumed and not meter.started:
+            writer.reopen(run)
         writer.append(run.path, entry, shards)
         show(meter.count(entry), meter.hands)
         if entry.fault and execution.fail_fast:
@@ -179,10 +185,14 @@ def _disk_errors(run: Run) -> Iterator[None]:
 
 
 def _resume_hint(run: Run) -> str:
+    command = f"ginsim resume {_quoted(run)}{_saved_option(run)}"
+    return f"What was finished is kept. To go on: {command}"
+
+
+def _saved_option(run: Run) -> str:
     saved = any(record.entry == PICKLED for record in run.manifest.strategies.values())
-    option = " --use-saved-sources" if saved else ""
-    return f"What was finished is kept. To go on: ginsim resume {_quoted(run)}{option}"
+    return " --use-saved-sources" if saved else ""
 
 
 def _quoted(run: Run) -> str:
-    return shlex.quote(str(run.path))
+    return shlex.quote(shown(run.path))

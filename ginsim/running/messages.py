@@ -1,11 +1,11 @@
 """What passes between the parent and a worker process."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, computed_field
 
+from ginsim.plugins.objects import Origin
 from ginsim.plugins.params import Param, Value
 from ginsim.plugins.sources import Source
 from ginsim.running.tally import Tally
@@ -17,14 +17,19 @@ BUSY, LOADING, COMPILING = range(3)
 """What the header's first byte says that the worker is doing."""
 
 
+Case = tuple[Mapping[str, Value], Mapping[str, Any]]
+"""Parameters, and rules to try them under."""
+
+
 class Request(NamedTuple):
     """A strategy to load and, if possible, compile, for these parameters and rules."""
 
     name: str
-    origin: Path | Source
+    origin: Origin
     params: Mapping[str, object]
     game: str
     rules: Mapping[str, Any]
+    thorough: bool
 
 
 class Prepared(NamedTuple):
@@ -36,6 +41,8 @@ class Prepared(NamedTuple):
     why_plain: str | None = None
     """For a strategy that was meant to be compiled."""
     differs: bool = False
+    tried: Mapping[str, Value] | None = None
+    """The parameters with which compiled and plain play were compared."""
 
 
 class Entrant(NamedTuple):

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from ginsim.errors import InputError
 from ginsim.plugins import specs
-from ginsim.plugins.sources import Source, changed_files, root_of
+from ginsim.plugins.sources import Source, changed_files, is_own, root_of
 from ginsim.running.folder import Run
-from ginsim.running.manifest import StrategyRecord
 
-_SAVED = "--use-saved-sources plays the copies in the results folder; use it if you trust them."
+_SAVED = (
+    "If you trust the copies in the results folder, play those with --use-saved-sources "
+    "(use_saved_sources=True in Python)."
+)
 
 
 def find_sources(run: Run, keys: Collection[str], use_saved: bool) -> dict[str, Source]:
@@ -23,6 +25,8 @@ def _original(run: Run, key: str) -> Source:
         path = specs.bundled_folder(run.game).resolve() / Path(record.entry).name
     elif record.path:
         path = Path(record.path)
+    elif run.trusted:
+        return _saved(run, key)
     else:
         raise InputError(f"{key} was made in Python, and has no file. {_SAVED}")
     # A manifest could name any file, and a folder from elsewhere must not get its own code run.
@@ -32,15 +36,16 @@ def _original(run: Run, key: str) -> Source:
     if changed := changed_files(root, record.files):
         state = "has been edited" if changed[0].exists() else "has gone"
         raise InputError(f"{key} has changed since this run: {changed[0]} {state}. {_SAVED}")
-    return _read(record, root, path)
+    return Source(path, record.entry, {name: (root / name).read_bytes() for name in record.files})
 
 
 def _saved(run: Run, key: str) -> Source:
-    record, root = run.manifest.strategies[key], run.path / "sources" / key
-    if changed := changed_files(root, record.files):
-        raise InputError(f"The saved copy {changed[0]} is missing or has been edited.")
-    return _read(record, root, Path(record.path) if record.path else None)
-
-
-def _read(record: StrategyRecord, root: Path, path: Path | None) -> Source:
-    return Source(path, record.entry, {name: (root / name).read_bytes() for name in record.files})
+    record, copies = run.manifest.strategies[key], run.path / "sources" / key
+    path, files = Path(record.path) if record.path else None, {}
+    for name, expected in record.files.items():
+        # Data from outside the strategy's folder was not copied.
+        root = copies if is_own(name, record.entry) or not path else root_of(path, record.entry)
+        if changed_files(root, {name: expected}):
+            raise InputError(f"{key} needs {root / name}, which is missing or has been edited.")
+        files[name] = (root / name).read_bytes()
+    return Source(path, record.entry, files)

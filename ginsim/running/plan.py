@@ -10,7 +10,7 @@ from ginsim.catalog import read_rules, resolve
 from ginsim.errors import InputError
 from ginsim.options import plain_name
 from ginsim.plugins import specs
-from ginsim.plugins.sources import Source
+from ginsim.plugins.objects import Origin
 from ginsim.plugins.specs import Spec
 from ginsim.running.axes import MAX_POINTS, RULES, Span
 from ginsim.running.experiment import Experiment
@@ -22,7 +22,7 @@ from ginsim.running.versions import engine_digest, versions
 class Plan:
     """An experiment with its seed, rules and strategies settled, and all that can be checked so."""
 
-    def __init__(self, experiment: Experiment, objects: Mapping[str, Source]) -> None:
+    def __init__(self, experiment: Experiment, objects: Mapping[str, Origin]) -> None:
         preset, changes = read_rules(experiment.rules, experiment.set)
         self.game, self.rules = resolve(preset, changes)
         self.seed = secrets.randbelow(10**9) if experiment.seed is None else experiment.seed
@@ -54,8 +54,8 @@ class Plan:
             if not _is_rule(key)
         }
 
-    def manifest(self) -> Manifest:
-        """The whole run. The roster must have been prepared."""
+    def matchups(self) -> list[Matchup]:
+        """Those of the whole run. The roster must have been prepared."""
         entrants, names = self.roster.specs, labels(self.roster.specs)
         if self.experiment.kind == "sweep":
             axes = self.experiment.vary
@@ -67,10 +67,10 @@ class Plan:
             players = list(map(self.roster.player, entrants, names))
             rules = dict(self.rules)
             matchups = [Matchup(players=[players[i] for i in t], rules=rules) for t in self._tables]
-        return self.manifest_of(self.experiment, matchups)
+        return matchups
 
     def manifest_of(self, experiment: Experiment, matchups: list[Matchup]) -> Manifest:
-        """A run of other matchups among the same strategies."""
+        """A run of matchups among the plan's strategies."""
         assert experiment.seed is not None
         return Manifest(
             experiment=experiment,

@@ -2,11 +2,11 @@
 
 import hashlib
 import pickle
-import sys
 from collections.abc import Iterator, Sequence
 from types import FunctionType, ModuleType
 from typing import Any
 
+from ginsim.plugins.importing import family
 from ginsim.plugins.strategy import Strategy
 from ginsim.running import faults
 from ginsim.running.messages import Probed, Setup, Wreck
@@ -30,9 +30,7 @@ def probe(workshop: Workshop, setup: Setup, games: Sequence[int], wreck: Wreck |
 
 
 def _snapshot(strategy: Strategy) -> Iterator[tuple[str, bytes]]:
-    package = strategy.module.__name__.partition(".")[0]
-    helpers = [module for name, module in sys.modules.items() if name.startswith(f"{package}.")]
-    for module in dict.fromkeys([strategy.module, *helpers]):
+    for module in family(strategy.module):
         prefix = "" if module is strategy.module else module.__name__.partition(".")[2] + "."
         for name, value in _variables(module, prefix, module.__name__):
             # ginsim seeds these generators for each game, so they carry nothing over.

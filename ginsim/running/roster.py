@@ -1,18 +1,17 @@
 """Turns the strategies that an experiment names into players, loaded and compiled by workers."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ginsim.game import Game
 from ginsim.options import Options
 from ginsim.plugins import specs
+from ginsim.plugins.objects import Origin
 from ginsim.plugins.params import bind
 from ginsim.plugins.sources import Source
-from ginsim.plugins.specs import Spec
+from ginsim.plugins.specs import Numbering, Spec
 from ginsim.running.executors import Executor, InProcess
-from ginsim.running.manifest import Player, StrategyRecord
-from ginsim.running.messages import Prepared, Request
+from ginsim.running.manifest import Matchup, Player, StrategyRecord
+from ginsim.running.messages import Case, Prepared, Request
 from ginsim.running.notices import Notices
 
 _COST = "typically 10 to 50 times slower"
@@ -21,18 +20,21 @@ _COST = "typically 10 to 50 times slower"
 class Roster:
     """The strategies of a run, each file once, under a key that is unique within the run."""
 
-    def __init__(self, game: Game, texts: Sequence[str], objects: Mapping[str, Source]) -> None:
+    def __init__(self, game: Game, texts: Sequence[str], objects: Mapping[str, Origin]) -> None:
         """`objects` are strategies made in Python, by the name that they have among `texts`."""
         self._game = game
         self.specs = [Spec.parse(text) for text in texts]
-        self._origins: dict[str, Path | Source] = {}
+        self._origins: dict[str, Origin] = {}
         self._keys: dict[str, str] = {}
         self._prepared: dict[str, Prepared] = {}
+        self._compared: set[tuple[str, str]] = set()
         found: dict[object, str] = {}
         names = Numbering()
         for spec in self.specs:
             origin = objects.get(spec.target) or specs.find(spec, game)
-            identity = origin if isinstance(origin, Path) else origin.digest
+            identity = (
+                origin.digest if isinstance(origin, Source) else getattr(origin, "path", origin)
+            )
             if identity not in found:
                 found[identity] = names.unique(spec.name.strip(". ") or "strategy")
                 self._origins[found[identity]] = origin
@@ -44,6 +46,7 @@ class Roster:
         rules: Options,
         first: Mapping[str, object],
         meanwhile: Callable[[], object] = object,
+        thorough: bool = False,
     ) -> None:
         """Loads them all, side by side. `first` has further parameters for the first of them."""
         futures = {}
@@ -51,7 +54,7 @@ class Roster:
             if (key := self._keys[spec.target]) not in futures:
                 params = {**spec.params, **(first if index == 0 else {})}
                 request = Request(
-                    spec.name, self._origins[key], params, self._game.name, dict(rules)
+                    spec.name, self._origins[key], params, self._game.name, dict(rules), thorough
                 )
                 plain = isinstance(executor, InProcess)
                 futures[key] = executor.submit(
@@ -59,6 +62,33 @@ class Roster:
                 )
         meanwhile()
         self._prepared = {key: future.result() for key, future in futures.items()}
+
+    def compare(self, executor: Executor, matchups: Iterable[Matchup]) -> None:
+        """Compares compiled with plain play for each further set of parameters in the matchups."""
+        cases: dict[str, list[Case]] = {}
+        for matchup in matchups:
+            for player in matchup.players:
+                prepared, case = (
+                    self._prepared[player.strategy],
+                    (player.strategy, str(player.params)),
+                )
+                if (
+                    prepared.compiled
+                    and player.params != prepared.tried
+                    and case not in self._compared
+                ):
+                    self._compared.add(case)
+                    cases.setdefault(player.strategy, []).append((player.params, matchup.rules))
+        task, sources = "ginsim.running.preparing:compare", self.sources
+        futures = {
+            key: executor.submit(task, [], key, sources[key], self._game.name, cases[key])
+            for key in cases
+        }
+        for key, future in futures.items():
+            if why_plain := future.result():
+                self._prepared[key] = self._prepared[key]._replace(
+                    compiled=False, why_plain=why_plain, differs=True
+                )
 
     def announce(self, notices: Notices) -> None:
         """Says which strategies could not be compiled, and why."""
@@ -101,20 +131,6 @@ class Roster:
         if path is None or specs.bundled(self._game).get(spec.target) == path:
             return spec
         return spec._replace(target=str(path))
-
-
-class Numbering:
-    """Makes names unique: a repeated `simple` becomes `simple#2`."""
-
-    def __init__(self) -> None:
-        # Keys name folders, which some systems don't tell apart by case.
-        self._taken: Counter[str] = Counter()
-
-    def unique(self, name: str) -> str:
-        """The name, numbered if it is taken."""
-        self._taken[name.lower()] += 1
-        count = self._taken[name.lower()]
-        return name if count == 1 else self.unique(f"{name}#{count}")
 
 
 def labels(entrants: Sequence[Spec]) -> list[str]:

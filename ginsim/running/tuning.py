@@ -44,7 +44,10 @@ def tune(plan: Plan, executor: Executor, notices: Notices) -> Manifest:
                 params = {key: _rounded(value) for key, value in trial.params.items()}
                 spec = Spec(subject.target, {**subject.params, **params})
                 if str(spec) not in tried:
-                    run = Run(plan.manifest_of(unrecorded, _gauntlet(plan, [spec, *opponents])))
+                    matchups = _gauntlet(plan, [spec, *opponents])
+                    plan.roster.compare(executor, matchups)
+                    plan.roster.announce(notices)
+                    run = Run(plan.manifest_of(unrecorded, matchups))
                     runner.play(run, plan.roster.sources, executor, lambda entry, shards: None)
                     tried[str(spec)] = Trial(params=params, win_rate=_win_rate(run, spec))
                     hands += sum(progress.tally["hands"].y for progress in run.matchups)

@@ -1,5 +1,6 @@
 """A worker process: runs the tasks that arrive on its standard input, until that is closed."""
 
+import contextlib
 import faulthandler
 import mmap
 import os
@@ -66,6 +67,8 @@ def _listen(inbox: BinaryIO, tasks: SimpleQueue[bytes], board: Path) -> None:
     finally:
         # The parent is gone, perhaps killed, and a worker must not outlive it even in mid-task.
         shutil.rmtree(board.parent, ignore_errors=True)
+        with contextlib.suppress(AttributeError):  # Only POSIX has process groups.
+            os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(0)
 
 

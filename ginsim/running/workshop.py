@@ -3,8 +3,9 @@
 import contextlib
 import ctypes
 import pkgutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from numba.core import event
@@ -12,6 +13,8 @@ from numba.core import event
 from ginsim.catalog import GAMES
 from ginsim.engine import Engine
 from ginsim.plugins import loading
+from ginsim.plugins.objects import Imported, Origin, check_unchanged
+from ginsim.plugins.params import bind
 from ginsim.plugins.seats import seat
 from ginsim.plugins.sources import Source
 from ginsim.plugins.strategy import Strategy
@@ -48,21 +51,39 @@ class Workshop(event.Listener):  # type: ignore[misc]
             finally:
                 self._watch.asked = NOBODY
 
-    def load(self, name: str, origin: Path | Source, game: str) -> tuple[Strategy, Source]:
-        """Imports a strategy afresh, from a file as it is now or from its Source."""
+    def load(
+        self, name: str, origin: Origin, game: str, params: Mapping[str, object]
+    ) -> tuple[Strategy, Source]:
+        """Imports a strategy afresh, and finds the files that it depends on."""
+        if isinstance(origin, Source):
+            return self.loaded(name, origin, game), origin
         engine = GAMES[game].engine
+
+        def try_out(module: ModuleType) -> None:
+            if isinstance(origin, Imported):
+                check_unchanged(origin, module)
+            if (strategy := Strategy(name, module, engine)).cls:
+                with contextlib.suppress(Exception, SystemExit):  # Play will report it as a fault.
+                    strategy.instance(bind(name, strategy.params, params))
+
         with self._loading():
-            if isinstance(origin, Path):
-                module, source = loading.read(origin)
-            else:
-                module, source = loading.restore(origin), origin
+            module, source = loading.read(
+                origin if isinstance(origin, Path) else origin.path, try_out
+            )
         self._strategies[source.digest] = Strategy(name, module, engine)
         return self._strategies[source.digest], source
 
+    def loaded(self, name: str, source: Source, game: str) -> Strategy:
+        """The strategy with these files, imported once."""
+        if source.digest not in self._strategies:
+            engine = GAMES[game].engine
+            with self._loading():
+                self._strategies[source.digest] = Strategy(name, loading.restore(source), engine)
+        return self._strategies[source.digest]
+
     def strategy(self, setup: Setup, position: int) -> Strategy:
-        """The strategy of a player, imported once."""
-        name, digest, *_ = setup.entrants[position]
-        return self._strategies.get(digest) or self.load(name, self._sources[digest], setup.game)[0]
+        """The strategy of a player."""
+        return self.loaded(setup.entrants[position].name, self.source(setup, position), setup.game)
 
     def source(self, setup: Setup, position: int) -> Source:
         """The files of a player."""

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import re
 import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -14,14 +15,16 @@ from filelock import FileLock, Timeout
 
 from ginsim.errors import InputError
 from ginsim.options import read_toml
-from ginsim.plugins.sources import Source
+from ginsim.plugins.sources import Source, is_own
 from ginsim.running.experiment import Experiment
-from ginsim.running.folder import LEDGER, MANIFEST, SUMMARY, Entry, Run, Stored
+from ginsim.running.folder import LEDGER, MANIFEST, REPORTED, SUMMARY, Entry, Run, Stored
 
 _LOCK, _EXPERIMENT = ".lock", "experiment.toml"
+_REPORT_FILE = re.compile(r"(charts|tables)/\w+\.(png|svg|csv)")
 # The low ends of what runs take, so that no run which would fit is refused.
 _BYTES_A_ROW = {"hands": 5, "games": 4}
 _HANDS_A_GAME = 5
+_TRIFLE = 10**6
 
 
 def check_free(out: Path) -> None:
@@ -43,10 +46,10 @@ def check_space(experiment: Experiment, games: int, folder: Path) -> None:
         path for path in (folder.absolute(), *folder.absolute().parents) if path.exists()
     )
     free = shutil.disk_usage(existing).free
-    if needed > free and not experiment.stops_early:
+    if needed > max(free, _TRIFLE) and not experiment.stops_early:
         raise InputError(
-            f"This run's rows need at least {needed / 1e9:,.1f} GB, and the disk has "
-            f"{free / 1e9:,.1f} GB free. Keep less with --record, or choose another --out."
+            f"This run's rows need at least {needed / 1e6:,.0f} MB, and the disk has "
+            f"{free / 1e6:,.0f} MB free. Keep less with --record, or choose another --out."
         )
 
 
@@ -94,7 +97,9 @@ def replace(path: Path, parts: Iterable[bytes], sync: bool = False) -> None:
 def begin(run: Run, sources: Mapping[str, Source], repeat: Experiment) -> None:
     """Lays out a new folder. The manifest comes last, and makes it a run."""
     for key, source in sources.items():
-        source.save(run.path / "sources" / key)
+        source.save(
+            run.path / "sources" / key, [n for n in source.files if is_own(n, source.entry)]
+        )
     for table in run.manifest.experiment.tables:
         (run.path / table).mkdir()
     (run.path / LEDGER).touch()
@@ -102,8 +107,10 @@ def begin(run: Run, sources: Mapping[str, Source], repeat: Experiment) -> None:
 
 
 def reopen(run: Run) -> None:
-    """Notes a run's new size, and removes the summary and page that further play would outdate."""
-    for name in (SUMMARY, "report.html"):
+    """Notes a run's new size, and removes the summary and report, before they are outdated."""
+    listing = run.path / REPORTED
+    listed = listing.read_text().split() if listing.exists() else []
+    for name in (SUMMARY, "report.html", *filter(_REPORT_FILE.fullmatch, listed), REPORTED):
         (run.path / name).unlink(missing_ok=True)
     repeat = run.manifest.experiment.settings()
     with contextlib.suppress(InputError):
@@ -124,10 +131,10 @@ def append(folder: Path, entry: Entry, shards: Mapping[str, bytes]) -> None:
         ledger.write(entry.line())
 
 
-def repair(run: Run, play_again: Callable[[Entry], Mapping[str, bytes]]) -> None:
+def repair(run: Run, play_again: Callable[[Entry], Mapping[str, bytes]]) -> Run:
     """Makes the files agree with the ledger's sound lines, after any kind of stop or damage."""
     folder, tables = run.path, run.manifest.experiment.tables
-    sound = Run(run.manifest)
+    sound = Run(run.manifest, folder)
     kept: set[Path] = set()
 
     def lines(ledger: Iterable[bytes]) -> Iterator[bytes]:
@@ -136,6 +143,7 @@ def repair(run: Run, play_again: Callable[[Entry], Mapping[str, bytes]]) -> None
                 if not all(entry.is_whole(folder, table) for table in entry.shards):
                     shards = play_again(entry)
                     entry.shards = {table: Stored.of(data) for table, data in shards.items()}
+                    sound.matchups[entry.matchup].stretches[-1].shards = entry.shards
                     _write_shards(folder, entry, shards)
                 kept.update(entry.shard_path(folder, table) for table in entry.shards)
                 yield entry.line()
@@ -148,6 +156,7 @@ def repair(run: Run, play_again: Callable[[Entry], Mapping[str, bytes]]) -> None
         for pattern in ("[0-9]*-[0-9]*.parquet", ".*.draft"):
             for path in set((folder / table).glob(pattern)) - kept:
                 path.unlink()
+    return sound
 
 
 def _read_lines(path: Path) -> Iterator[bytes]:

@@ -68,6 +68,56 @@ def test_an_edit_to_a_bot_a_helper_or_its_data_takes_effect():
     assert highest_knock(play(file, "simple")) == 9
 
 
+EDITS = {
+    "an enum": (
+        "import enum\nS = enum.Enum('S', 'A3 A8')\nV = S.A3",
+        "3 if V == S.A3 else 8",
+        "V = S.A",
+    ),
+    "a slice": (
+        "import numpy\nT = numpy.arange(10)\nPART = slice(3, None)",
+        "T[PART][0]",
+        "slice(",
+    ),
+    "a ufunc": ("import numba\n@numba.vectorize\ndef f(x):\n    return x + 3", "f(0)", "x + "),
+}
+
+
+@pytest.mark.parametrize(("top", "limit", "before"), EDITS.values(), ids=EDITS)
+def test_any_kind_of_global_is_in_the_key(top, limit, before):
+    for value in (3, 8):
+        code = top.replace(f"{before}3", f"{before}{value}")
+        results = play(bot("mine.py", code, knock=KNOCK_AT.format(f"({limit})")), "simple")
+        assert (highest_knock(results), compiled(results)[0]) == (value, True)
+
+
+def test_a_users_own_njit_is_fresh_seeded_and_bounds_checked():
+    top = """
+        from pathlib import Path
+        import numba, numpy as np
+        LIMITS = np.full(25, int(Path("limit.txt").read_text()))
+        @numba.njit("int64(int64)", cache=True)
+        def limit(turn):
+            return LIMITS[turn] - (np.random.random() < 0.5)
+    """
+    file = bot("mine.py", top, knock=KNOCK_AT.format("limit(min(view.turn, 24))"))
+    for value in (3, 8):
+        Path("limit.txt").write_text(str(value))
+        results = play(file, "simple")
+        assert highest_knock(results) == value
+    assert results.hands.equals(play(file, "simple").hands)
+    file = bot("mine.py", top, knock="return limit(view.turn) < 0")
+    assert "IndexError" in play(file, "patient").summary["matchups"][0]["fault"]["cause"]
+
+
+def test_every_point_of_a_sweep_is_compared_with_plain_python(capfd):
+    top = "from typing import NamedTuple\nclass Params(NamedTuple):\n    power: int = 0"
+    file = bot("mine.py", top, knock=KNOCK_AT.format("10 * 2**params.power"))
+    results = ginsim.sweep(file, "simple", vary={"power": [0, -1]}, hands=400, seed=1, jobs=1)
+    assert "with power=-1" in capfd.readouterr().err
+    assert results.hands.query("matchup == 1 and knocker == 0").knocker_deadwood.max() == 5
+
+
 def test_a_file_named_like_a_library_shadows_nothing():
     file = bot("bots/mine.py", "import math\nimport random as unused", knock="return math.pi > 3")
     for name in ("bots/random.py", "bots/math.py", "random.py", "numba.py"):

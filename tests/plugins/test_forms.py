@@ -1,6 +1,7 @@
 """The forms that a strategy can take, and how it is found."""
 
 import importlib
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -62,6 +63,49 @@ print([(p["compiled"], p["win_rate"]["value"]) for p in results.summary["matchup
     assert done.stdout == "started\n[(False, 0.5), (True, 0.5)]\n", done.stderr
 
 
+def test_a_class_from_python_can_be_replayed_in_its_session_only():
+    results = ginsim.match(Starter, "simple", **SIZE)
+    assert results.moves(games=0).game.eq(0).all()
+    with pytest.raises(ginsim.InputError, match="use_saved_sources"):
+        ginsim.load(results.path).moves(games=0)
+
+
+def test_changes_to_a_module_in_the_session_are_played_or_refused(monkeypatch):
+    bot("tweaked.py", "LIMIT = 10", knock="return kit.deadwood(view.hand) <= LIMIT")
+    monkeypatch.syspath_prepend(".")
+    module = importlib.import_module("tweaked")
+    monkeypatch.setitem(sys.modules, "tweaked", sys.modules.pop("tweaked"))
+    module.LIMIT = 2
+    with pytest.raises(ginsim.InputError, match="LIMIT is 2 in this session, but 10"):
+        ginsim.match(module, "simple", **SIZE)
+
+    class Reader(Starter):
+        def __init__(self, verbose=False):
+            assert verbose is False
+
+        def knock(self, view):
+            return module.knock(view, self.params)
+
+    hands = ginsim.match(Reader, "simple", **SIZE).hands
+    assert hands[hands.knocker == 0].knocker_deadwood.max() == 2
+
+
+def test_an_imported_class_is_not_taken_for_the_files_own_bot(cli):
+    cli("new", "base.py", "--class")
+    Path("sub.py").write_text("from base import Strategy\nclass Patient(Strategy): pass")
+    assert "Strategy = Patient" in cli("match", "sub.py", "simple", status=2).stderr
+    results = ginsim.match(bot("own.py", "from base import Strategy"), "simple", **SIZE)
+    assert results.summary["matchups"][0]["players"][0]["compiled"]
+
+
+def test_debug_leaves_the_session_as_it_was():
+    Path("beside.py").touch()
+    state = random.getstate()
+    ginsim.match(bot("mine.py", "import beside"), "simple", hands=2, debug=True)
+    assert random.getstate() == state
+    assert "beside" not in sys.modules
+
+
 def test_a_name_that_means_two_files_is_an_error_naming_both():
     bot("strategies/greedy.py")
     with pytest.raises(ginsim.InputError, match="two different files") as error:
@@ -115,6 +159,7 @@ def test_specs(text, target, params):
         ("def draw(view, params): pass", "has no discard() or knock()"),
         ("draw = discard = knock = lambda: 0", "must be written as draw(view, params)"),
         ("class Params:\n    k = 1", "must be a typing.NamedTuple"),
+        ("import typing\nclass Params(typing.NamedTuple):\n    k: 'Nil' = 1", "int, float or bool"),
         ("import typing\nclass Params(typing.NamedTuple):\n    k: str = ''", "int, float or bool"),
     ],
 )

@@ -21,6 +21,10 @@ CASES = {
         {"discard": "return 13 if view.rules.spade_doubles else kit.best_discard(view)"},
         ("legal", "failed", "under oklahoma rules"),
     ),
+    "an error that compiled code hides": (
+        {"top": "import math", "knock": "return math.log(view.turn - 1) > 0"},
+        ("legal", "failed", "raised ValueError"),
+    ),
     "overflow": (
         {"knock": "return view.hand * view.hand * view.hand > 0"},
         ("compiled", "failed", "64 bits"),

@@ -3,9 +3,10 @@
 import json
 import re
 import shlex
+from pathlib import Path
 
 import pytest
-from support.runs import bot
+from support.runs import bot, gone, wait_for
 
 import ginsim
 
@@ -20,6 +21,7 @@ FAULTS = {
     "compiled hang": ("while view.turn: view.hand_memory[0] += 1", "took more than 0.5 s", False),
     "plain hang": ("time.sleep(1000)", "took more than 0.5 s", True),
     "exit": ("sys.exit(4)", "called exit(4)", True),
+    "interrupt": ("raise KeyboardInterrupt", "raised KeyboardInterrupt", True),
     "hard exit": ("os._exit(0)", "ended the process with exit status 0", False),
     "crash": ("ctypes.string_at(0)", "crashed the process", True),
     "kill": ("os.kill(os.getpid(), 9)", "crashed the process (Killed)", False),
@@ -68,7 +70,7 @@ def test_the_other_matchups_finish_and_the_standings_say_what_is_missing(cli):
         ginsim.tournament("simple", file, "greedy", games=400, seed=1, fail_fast=True)
 
 
-def test_bad_melds_and_a_failing_constructor_are_faults():
+def test_bad_melds_and_a_failing_constructor_are_faults(capfd):
     class Fails:
         draw = discard = knock = lambda self, view: 0
 
@@ -80,6 +82,8 @@ def test_bad_melds_and_a_failing_constructor_are_faults():
     causes = [matchup["fault"]["cause"] for matchup in results.summary["matchups"]]
     assert "neither a run nor a set" in causes[0]
     assert causes[1] == "Strategy() raised OSError: no model"
+    assert "test_faults.py, line" in results.summary["matchups"][1]["fault"]["where"]
+    assert "--game 0 --hand 0 --use-saved-sources" in capfd.readouterr().err
 
 
 def test_a_slow_bot_is_timed_by_the_decision_not_the_chunk():
@@ -87,6 +91,16 @@ def test_a_slow_bot_is_timed_by_the_decision_not_the_chunk():
     (matchup,) = ginsim.match(file, "simple", hands=2, seed=1, timeout=0.4).summary["matchups"]
     assert matchup["fault"] is None
     assert matchup["turns_per_hand"]["value"] > 5
+
+
+def test_a_process_that_a_bot_starts_ends_with_the_run():
+    top = """
+        import subprocess, sys
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])
+        print(child.pid, file=open("pid", "w"), flush=True)
+    """
+    ginsim.match(bot("mine.py", top), "simple", hands=2, jobs=1, seed=1)
+    wait_for(lambda: gone(int(Path("pid").read_text())), 20)
 
 
 def test_what_a_bot_prints_stays_out_of_the_json(cli):

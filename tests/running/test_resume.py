@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support.runs import GINSIM, assert_same_run, bot, command, ledger_lines, wait_for
+from support.runs import GINSIM, assert_same_run, bot, command, gone, ledger_lines, wait_for
 
 import ginsim
 from ginsim.running import launch, schedule
@@ -35,23 +35,16 @@ def started(arguments, moment):
     return parent, psutil.Process(parent.pid).children()
 
 
-def gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.parametrize(
     ("moment", "stop"),
-    [(0, signal.SIGINT), (1, signal.SIGTERM), (2, signal.SIGKILL), (3, signal.SIGKILL)],
+    [(0, signal.SIGINT), (1, signal.SIGHUP), (2, signal.SIGKILL), (3, signal.SIGKILL)],
 )
 def test_a_stopped_run_resumes_to_the_same_end(cli, unbroken, moment, stop):
     parent, workers = started([*RUN, "run"], moment)
     parent.send_signal(stop)
     said = parent.communicate()[1]
     assert workers
-    wait_for(lambda: all(map(gone, workers)))
+    wait_for(lambda: all(gone(worker.pid) for worker in workers))
     if stop != signal.SIGKILL:
         assert parent.returncode == 130
         assert "ginsim resume run" in said
@@ -81,7 +74,7 @@ def test_a_hung_worker_does_not_outlive_a_killed_parent():
     workers = psutil.Process(parent.pid).children()
     parent.kill()
     parent.wait()
-    wait_for(lambda: all(map(gone, workers)))
+    wait_for(lambda: all(gone(worker.pid) for worker in workers))
 
 
 def test_a_full_disk_stops_the_run_cleanly(cli, unbroken):
@@ -156,7 +149,13 @@ def test_a_finished_run_can_be_extended(cli):
     grown = ginsim.match("greedy", "simple", **SMALL | {"games": 51}).path
     assert "can't be below" in cli("resume", grown, "--games", 10, status=2).stderr
     assert "--games" in cli("resume", grown, "--hands", 1000, status=2).stderr
+    page = ginsim.load(grown).report()
+    (grown / "charts" / "mine.png").touch()
+    cli("resume", grown, "--no-report")
+    assert page.exists()
     cli("resume", grown, "--games", 400, "--no-report")
+    assert [path.name for path in grown.glob("[ct]*/*")] == ["mine.png"]
+    assert not page.exists()
     assert_same_run(grown, whole)
     assert (grown / "experiment.toml").read_text() == (whole / "experiment.toml").read_text()
 

@@ -27,8 +27,13 @@ def test_rows_do_not_depend_on_jobs_or_chunks(request):
 
 
 def test_bots_that_use_global_generators_repeat_and_leave_the_deals_alone(small_chunks):
-    top = "import random\nimport numpy as np\nRNG = np.random.default_rng()\nBIAS = random.random()"
-    coin = "random.random() + np.random.rand() + RNG.random() + BIAS"
+    top = """
+        import random
+        import numpy as np
+        RNG = {"a": [np.random.default_rng()]}
+        BIAS = random.random()
+    """
+    coin = "random.random() + np.random.rand() + RNG['a'][0].random() + BIAS"
     noisy = bot("noisy.py", top, knock=f"return {coin} < 2")
     runs = [ginsim.match(noisy, "simple", games=200, seed=5, jobs=jobs) for jobs in (1, 2)]
     assert_same_run(runs[0].path, runs[1].path)
@@ -154,6 +159,12 @@ def test_tuning_finds_the_best_value_and_confirms_it_on_fresh_deals():
     assert (
         ginsim.run(results.path / "experiment.toml").summary["tuning"]["trials"] == tuning["trials"]
     )
+
+
+def test_results_outlive_a_change_of_folder(monkeypatch):
+    results = ginsim.match("greedy", "simple", games=4)
+    monkeypatch.chdir("results")
+    assert len(results.games) == 4
 
 
 def test_opening_a_folder_runs_none_of_its_code(cli):

@@ -8,6 +8,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pandas as pd
+import psutil
 
 GINSIM = [sys.executable, "-P", "-m", "ginsim"]
 
@@ -43,6 +44,13 @@ def wait_for(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def ledger_lines(folder):
