@@ -95,7 +95,7 @@ def test_private_files_stay_out_of_the_results_but_a_change_is_noticed(cli):
     for name in [*private, "bots/weights.txt"]:
         write(name, "secret" if name in private else "1")
     source = f"""{HERE}from ginsim.strategies import eager
-KEYS = [(HERE.parent / name).read_text() for name in {private}]
+KEYS = [key.read_text() for key in map(HERE.parent.joinpath, {private}) if key.exists()]
 class Strategy:
     def __init__(self):
         self.weights = (HERE / "weights.txt").read_text()

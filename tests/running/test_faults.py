@@ -10,7 +10,8 @@ from support.runs import bot, gone, wait_for
 
 import ginsim
 
-RARE = "if view.turn == 1 and view.hand & kit.of_rank(13) == kit.of_rank(13):"
+# The hands that are played when a bot is compiled have a lower max_hands.
+RARE = "if view.rules.max_hands > 99 and kit.count(view.hand & kit.of_rank(13)) == 4 > view.turn:"
 FAULTS = {
     "exception": ("raise ValueError('boom')", "raised ValueError: boom", True),
     "index": ("return view.hand_memory[view.turn + 63]", "raised IndexError", True),

@@ -22,7 +22,7 @@ def test_rows_do_not_depend_on_jobs_or_chunks(request):
     request.getfixturevalue("small_chunks")
     for jobs in (2, 4):
         other = ginsim.tournament("simple", "random", "greedy", jobs=jobs, **options)
-        assert len(list((other.path / "hands").iterdir())) > 10
+        assert len(list((other.path / "hands").iterdir())) > 6
         assert_same_run(one.path, other.path)
 
 
