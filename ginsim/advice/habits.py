@@ -19,6 +19,7 @@ from ginsim.native import store
 from ginsim.native.jit import jitable, long_kernel
 from ginsim.native.records import Record, record
 from ginsim.running.messages import Fault, Setup, Wreck
+from ginsim.running.notices import Notices
 from ginsim.running.workshop import Workshop
 from ginsim.streams import subkey
 
@@ -47,6 +48,9 @@ def find_habits(workshop: Workshop, setup: Setup, wreck: Wreck | None) -> Habits
     name = store.digest("habits", players, setup.rules, setup.single_hand)
     if stored := store.read(name):
         return np.frombuffer(stored).reshape(HABITS_SHAPE).copy()
+    Notices().say(
+        f"Learning how {setup.entrants[1].name} plays under these rules. This happens once."
+    )
     examples = _watch(workshop, setup, players[0] == players[1], wreck=wreck)
     if isinstance(examples, Fault):
         return examples

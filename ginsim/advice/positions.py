@@ -9,6 +9,7 @@ from ginsim.gin.state import HAND_SIZE, HandResult, Phase, Public, Rules, Seat, 
 from ginsim.gin.view import View
 from ginsim.notation import show_card, show_cards
 
+_BEFORE_RESULTS: int = Public.results.offset  # type: ignore[attr-defined]
 _DECISIONS = {
     Phase.OFFER: "draw",
     Phase.DRAW: "draw",
@@ -21,7 +22,7 @@ def position_at(table: Table) -> Position:
     """The decision that the table is waiting for."""
     public = table.public
     view = View(public, table.seats[public.mover])
-    used = Public.results.offset + public.hands_played * sizeof(HandResult)
+    used = _BEFORE_RESULTS + public.hands_played * sizeof(HandResult)
     guesswork = view.opponent_discarded != 0 and view.opponent_known.bit_count() < HAND_SIZE
     return Position(string_at(byref(public), used), public.mover, view.hand, view.drawn, guesswork)
 

@@ -74,6 +74,11 @@ def test_every_legal_move_is_ranked():
     assert set(frame.samples) == {300}
 
 
+def test_champion_plays_on_by_default():
+    (position,) = ginsim.advise(hand=TEN, upcard="8h", samples=10).attrs["positions"]
+    assert position["policy"] == position["opponent"] == "champion"
+
+
 def test_all_moves_share_their_worlds():
     # Either king leaves the same knock, which can score alike only against the same cards.
     frame = advise("As 2s 3s 7c 7d 7h 2h 3h 4h Kd Kc", pile=PILE)
