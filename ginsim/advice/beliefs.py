@@ -53,6 +53,7 @@ class Trait(IntEnum):
     HIGHEST_LOOSE_BY_EARLIER_DISCARD = 17
     UNDERCUTS_BY_LEAD_AND_STAGE = 18
     UNDERCUTS_BY_MY_DEADWOOD = 19
+    UNDERCUTS_BY_STAGE_AND_MY_CHOICE = 20
 
 
 HABITS_SHAPE = len(Trait), _LEVELS, _LEVELS
@@ -78,11 +79,13 @@ class Evidence(Record):
     lead: int
     """The opponent's lead in the game, in steps from 0."""
     knock_limit: int
+    knocking: int
+    """1 if the bot on my side would knock now. It may have read more from the moves than this."""
 
 
 @kernel
 def gather(evidence: Evidence, public: Public, seat: Seat) -> None:
-    """Fills in the evidence. It uses only what a typed position can give too."""
+    """Fills in the evidence but for `knocking`, from only what a typed position gives too."""
     view = View(public, seat)
     evidence.known, evidence.unseen = view.opponent_known, view.unseen
     evidence.refused = (view.opponent_discarded | view.opponent_declined) & view.pile_cards
@@ -137,6 +140,7 @@ def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
         (evidence.earlier_discard, highest),
         (evidence.lead * 3 + min(stage // 5, 2), undercuts),
         (min(evidence.my_deadwood, 10), undercuts),
+        (stage // 3 * 2 + evidence.knocking, undercuts),
     )
 
 

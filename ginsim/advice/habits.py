@@ -81,12 +81,15 @@ def _watch(engine: Engine, both_ways: bool) -> NDArray[Any]:
 def _watch_hand(table: Table, examples: NDArray[Any], count: int, both_ways: bool) -> int:
     public = table.public
     while public.phase != Phase.OVER:
-        if public.phase == Phase.DISCARD and (public.mover == 0 or both_ways):
-            example = examples[count]
-            gather(example.evidence, public, table.seats[public.mover])
-            example.hand = table.seats[1 - public.mover].hand
-            count += example.evidence.stage > 0
+        if public.phase != Phase.DISCARD or not (public.mover == 0 or both_ways):
+            play_move(table)
+            continue
+        example = examples[count]
+        gather(example.evidence, public, table.seats[public.mover])
+        example.hand = table.seats[1 - public.mover].hand
         play_move(table)
+        example.evidence.knocking = play_move(table) if public.phase == Phase.KNOCK else 0
+        count += example.evidence.stage > 0
     return count
 
 

@@ -1,6 +1,7 @@
 """The worker's task that plays every legal move of a position out in the same worlds."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +13,8 @@ from ginsim.advice.guard import guarded
 from ginsim.advice.messages import Move, Position, Tried
 from ginsim.advice.positions import describe, records_of
 from ginsim.engine import Engine
-from ginsim.gin.playouts import UNDECIDED, lay_table, play_world
-from ginsim.gin.state import Outcome, Phase, Public, Seat, Table
+from ginsim.gin.playouts import UNDECIDED, World, lay_table, play_world
+from ginsim.gin.state import HAND_SIZE, Outcome, Phase, Public, Seat, Table
 from ginsim.gin.view import View
 from ginsim.melds import deadwood
 from ginsim.native.jit import long_kernel
@@ -47,6 +48,7 @@ def try_moves(
     public, seat = records_of(position, table.rules)
     lay_table(table, public, seat)
     gather(evidence, public, seat)
+    evidence.knocking = _would_knock(table, public, seat, position)
     weights = np.zeros(HABITS_SHAPE) if habits is None else habits
     options = list(_options(View(public, seat), public.phase))
     answers = np.array([(option.answer, option.knocks) for option in options], _ANSWERS)
@@ -64,6 +66,17 @@ def try_moves(
         option.move._replace(played=option.is_answered_by(position.played)) for option in options
     ]
     return Tried(describe(public, seat), moves, np.concatenate([pilot, rest]))
+
+
+def _would_knock(table: Table, public: Public, seat: Seat, position: Position) -> bool:
+    """Whether the recorded player knocked at this decision, or else whether the policy would."""
+    if position.played or public.phase <= Phase.DRAW:
+        return position.played[1:] == (True,)
+    view = View(public, seat)
+    others = islice(kit.cards(view.unseen), HAND_SIZE - kit.count(view.opponent_known))
+    anyhow = World(view.opponent_known + sum(map(kit.mask, others)), 0)
+    ending = play_world(table, public, seat, anyhow, UNDECIDED, UNDECIDED)
+    return table.public.turn == public.turn and ending.outcome in (Outcome.KNOCK, Outcome.UNDERCUT)
 
 
 def _options(view: View, phase: int) -> Iterator[_Option]:
