@@ -11,7 +11,8 @@ from support.runs import bot, gone, wait_for
 import ginsim
 
 # The hands that are played when a bot is compiled have a lower max_hands.
-RARE = "if view.rules.max_hands > 99 and kit.count(view.hand & kit.of_rank(13)) == 4 > view.turn:"
+KINGS = "view.hand & kit.of_rank(13) == kit.of_rank(13)"
+RARE = f"if view.rules.max_hands > 99 and view.turn == 1 and {KINGS}:"
 FAULTS = {
     "exception": ("raise ValueError('boom')", "raised ValueError: boom", True),
     "index": ("return view.hand_memory[view.turn + 63]", "raised IndexError", True),
