@@ -1,9 +1,11 @@
 from collections import Counter
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 from ginsim.strategies import greedy, simple
+from llvmlite import ir
 from support.runs import bot
 from support.tables import stack, sums, table
 
@@ -11,6 +13,7 @@ import ginsim
 from ginsim import kit
 from ginsim.gin.state import Ask
 from ginsim.gin.turns import make_move, play_move
+from ginsim.kit.policies import player
 from ginsim.plugins import loading, specs
 from ginsim.plugins.reach import Reach
 
@@ -98,6 +101,26 @@ def test_policies_take_parameters_and_start_each_playout_afresh():
     assert kit.KNOCK in {playout.outcome for playout in outcomes(simple, worlds).values()}
     waiting = outcomes((simple, simple.Params(knock_at=0)), worlds)
     assert kit.KNOCK not in {playout.outcome for playout in waiting.values()}
+
+
+def test_compiled_code_seats_a_policy_with_the_same_parameters():
+    def seated():
+        return (
+            player(greedy),
+            player((greedy, greedy.Params())),
+            player((greedy, greedy.Params(knock_at=9))),
+            player((greedy, greedy.Params(9, 7))),
+        )
+
+    for players in (seated(), numba.njit(seated)()):
+        assert [list(each.ints) for each in players] == [[4, 40], [4, 40], [9, 40], [9, 7]]
+
+
+def test_a_bots_key_is_the_same_before_and_after_compiling():
+    number = ir.IntType(47)
+    before = Reach([number]).key
+    assert str(number) == "i47"  # Which the type then keeps.
+    assert Reach([number]).key == before
 
 
 def test_bad_arguments_are_named():

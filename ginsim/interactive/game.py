@@ -1,6 +1,6 @@
 """Asks the person for each move of a game, and answers their other requests."""
 
-import contextlib
+import io
 import sys
 from collections.abc import Callable
 from functools import cached_property
@@ -51,6 +51,8 @@ def play(sitting: Sitting, console: Console) -> None:
     """Plays one game, or as much of it as the person stays for."""
     rules, notices = gin_rules(sitting.rules, sitting.set), Notices()
     specs.find(specs.Spec.parse(sitting.policy), GIN)
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")  # Bytes that are no text are just a typo.
     # Hints get a worker of their own, since a worker has room for one table.
     with (
         Execution(jobs=1).local(sitting.timeout, notices) as for_game,
@@ -134,15 +136,14 @@ class _Game:
                 self._screen.say(str(error))
 
     def _line(self) -> str:
-        with contextlib.suppress(UnicodeDecodeError):
-            line = sys.stdin.readline() if sys.stdin else ""
-            if not line.endswith("\n") or not sys.stdin.isatty():
-                self._screen.tell(printable(line.strip()[:_LONGEST_REPLY]))
-            if not line:
-                raise _LeftError
-            if len(line) <= _LONGEST_REPLY:
-                return line
-        raise InputError("That can't be read. Type help for the commands.")
+        line = sys.stdin.readline() if sys.stdin else ""
+        if not line.endswith("\n") or not sys.stdin.isatty():
+            self._screen.tell(printable(line.strip()[:_LONGEST_REPLY]))
+        if not line:
+            raise _LeftError
+        if len(line) > _LONGEST_REPLY:
+            raise InputError("That is too long for a move. Type help for the commands.")
+        return line
 
     def _obey(self, request: str) -> bool:
         """Carries out a request that is not a move, if this is one."""

@@ -1,7 +1,6 @@
 """Seats a bot that a strategy has imported at a playout table, from Python or compiled code."""
 
-from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -13,10 +12,9 @@ from numpy.typing import NDArray
 
 from ginsim.gin.engine import GinEngine
 from ginsim.native.calls import link
+from ginsim.native.jit import jitable
 from ginsim.plugins import compiling
-from ginsim.plugins.params import bind
 from ginsim.plugins.strategy import Strategy
-from ginsim.seating import MAX_PARAMS
 
 Bot = ModuleType | tuple[ModuleType, Any]
 """A bot's module, or that and an instance of its `Params`."""
@@ -37,11 +35,9 @@ def player(bot: Bot) -> Player:
     if not isinstance(module, ModuleType):
         raise TypeError(f"a policy is an imported bot, or a pair (bot, its Params), not {bot!r}")
     strategy = _compiled(module)
-    if params is None:
-        return _with_defaults(strategy)
-    if not isinstance(params, strategy.params_type):
+    if not isinstance(params, strategy.params_type | None):
         raise TypeError(f"the policy {strategy.name} needs its own Params, not {params!r}")
-    return _with_defaults(strategy, False)._replace(**_numbers(params))
+    return _player(strategy, tuple(params or ()))
 
 
 @cache
@@ -52,19 +48,16 @@ def _compiled(module: ModuleType) -> Strategy:
     return strategy
 
 
-@cache
-def _with_defaults(strategy: Strategy, needed: bool = True) -> Player:
-    values = bind(strategy.name, strategy.params, {}).values() if needed else ()
+@lru_cache(maxsize=64)
+def _player(strategy: Strategy, given: tuple[float, ...]) -> Player:
+    """Each parameter is held as both kinds of number. The adapter reads the kind declared."""
+    defaults = [param.default for param in strategy.params.values()][len(given) :]
+    values = [*given, *(default for default in defaults if default is not None)]
+    if len(values) < len(strategy.params):
+        raise ValueError(f"the policy {strategy.name} needs its Params, since some have no default")
+    ints = np.array([value if abs(value) < 1 << 63 else 0 for value in values], np.int64)
     questions = sum(1 << code for code in strategy.functions)
-    return Player(compiling.address(strategy), questions, **_numbers(tuple(values)))
-
-
-def _numbers(values: Sequence[float]) -> dict[str, Any]:
-    """Each parameter as both kinds of number. The bot's adapter reads the kind that it declares."""
-    ints, floats = np.zeros(MAX_PARAMS, np.int64), np.zeros(MAX_PARAMS)
-    for index, value in enumerate(values):
-        ints[index], floats[index] = value if abs(value) < 1 << 63 else 0, value
-    return {"ints": ints, "floats": floats}
+    return Player(compiling.address(strategy), questions, ints, np.array(values, np.float64))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -91,13 +84,24 @@ def _player_while_compiling(bot: Any) -> Any:
     if isinstance(bot, types.Module):
         _, questions, ints, floats = player(bot.pymod)
         return lambda bot: Player(_linked(bot), questions, ints.copy(), floats.copy())
-    strategy = _compiled(bot[0].pymod)
+    strategy, given = _compiled(bot[0].pymod), len(bot[1])
     if len(bot) != 2 or bot[1].instance_class is not strategy.params_type:
         return None
-    questions = _with_defaults(strategy, False).questions
+    if not given:
+        return lambda bot: player(bot[0])
+    # Numba leaves out of a NamedTuple the fields that were left to their defaults.
+    _, questions, ints, floats = _player(strategy, (0,) * given)
     return lambda bot: Player(
         _linked(bot[0]),
         questions,
-        np.array(_all_as(bot[1], np.int64)),
-        np.array(_all_as(bot[1], np.float64)),
+        _starting_with(_all_as(bot[1], np.int64), ints),
+        _starting_with(_all_as(bot[1], np.float64), floats),
     )
+
+
+@jitable
+def _starting_with(first: tuple[float, ...], values: NDArray[Any]) -> NDArray[Any]:
+    changed = values.copy()
+    for index, value in enumerate(first):
+        changed[index] = value
+    return changed

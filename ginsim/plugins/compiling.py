@@ -89,17 +89,19 @@ def adapter(strategy: Strategy) -> Kernel:
         )
     source = "\n".join([*lines, "    return 0"])
     exec(source, scope)
-    scope["decide"].__qualname__ += f"_{store.digest(source)}"
+    scope["decide"].__qualname__ += f"_{store.digest(source, _policy_keys(strategy))}"
     # Stored machine code finds its module by name.
     sys.modules[module.__name__] = module
-    _name_policies(strategy)
     return Kernel(scope["decide"], stored=strategy.reach.complete)
 
 
-def _name_policies(strategy: Strategy) -> None:
-    """Makes the adapter modules of a strategy's policies, which its stored code names too."""
+def _policy_keys(strategy: Strategy) -> list[str]:
+    """Makes the adapters of a strategy's policies, whose modules its stored code names too."""
+    keys = []
     for module in strategy.reach.policies:
         with contextlib.suppress(InputError):
             policy = imported(module, strategy.engine)
             if module not in policy.reach.policies:
                 adapter(policy)
+                keys.append(policy.reach.key)
+    return keys

@@ -15,6 +15,8 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import types
 from numba.core.dispatcher import Dispatcher
 
 from ginsim.plugins.blame import is_users, is_users_module, show_line
@@ -90,6 +92,8 @@ class Reach:
             options["boundscheck"] = options.get("boundscheck") is not False
             self._note(options, value.locals, value._can_compile or value.signatures)
             self._visit_function(value.py_func)
+        elif isinstance(value, ir.Type | types.Type):
+            self._note(str(value))  # What they hold besides changes whenever anything is compiled.
         elif isinstance(value, MethodType):
             self._visit((value.__func__, value.__self__))
         elif isinstance(value, type):

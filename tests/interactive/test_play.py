@@ -68,7 +68,7 @@ def test_a_whole_game_adds_up_and_mistakes_cost_nothing():
     assert other[other.rindex("Score sheet") :] == screen[screen.rindex("Score sheet") :]
 
 
-@pytest.mark.parametrize("typed", ["", "p\nQuit\n"])
+@pytest.mark.parametrize("typed", ["", "p\nQuit\n", b"\xff\n"])
 def test_quitting_and_the_end_of_input_leave_cleanly(cli, typed):
     assert cli("play", "simple", input=typed).stdout.endswith("You have left the game.\n")
 
