@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench train
 
 run: .venv/run.stamp
 	$(BIN)/ginsim tournament
@@ -17,6 +17,10 @@ lint: .venv/dev.stamp
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# The matrices are too small to share among threads.
+train: .venv/run.stamp
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

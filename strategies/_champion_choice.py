@@ -12,7 +12,7 @@ from ._champion_layers import exponential, layer_type, linear, rectified, size
 from ._champion_stakes import COUNT_AFTER_KNOCK, ENDING_COUNT, FIRST_AFTER_KNOCK, set_stakes
 from ._champion_style import describe_style
 
-_WIDTH, _SECOND_WIDTH = 128, 64
+_WIDTH, _SECOND_WIDTH = 256, 64
 OUTPUTS = 64
 """The odds of each ending after playing on, then of those after a knock, then padding."""
 _MOST_OPTIONS = 11
@@ -89,9 +89,9 @@ def candidates(view: kit.View, hand: int, legal: int) -> int:
     loose = kit.loose(hand)
     if view.stock_size <= _LAST_CARDS:
         return legal
-    found, deadwood = loose & legal | kit.best_discards(hand, legal), kit.points(loose)
+    found = loose & legal | kit.best_discards(hand, legal)
     for card in kit.cards(legal & ~found):
-        if kit.deadwood_after(hand, card) <= deadwood + 2:
+        if kit.count(kit.loose(hand & ~(1 << card))) <= kit.count(loose) + 1:
             found |= 1 << card
     return found
 

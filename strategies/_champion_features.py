@@ -13,19 +13,21 @@ _STAKE_STEP = 4
 _DEADWOOD_STEPS = (1, 2, 3, 5, 7, 10, 15, 25)
 _LOOSE_STEPS = (1, 2, 3, 4, 6, 7)
 _DESCRIBED_CARDS = 5
+_LOW_RANKS = 4
 _SUIT = 16
 _BELOW = tuple(0x0001_0001_0001_0001 * ((1 << max(value - 1, 0)) - 1) for value in range(11))
 """For each value, the cards that count less."""
 
 OUTLOOK = floats(
     *("their_deadwood", "their_loose", "their_outs", "their_gin", "their_knock", "their_gain"),
-    *("best_layoffs", "big_gin"),
+    *("their_room", "their_known_loose", "best_layoffs", "big_gin"),
+    low_in_stock=_LOW_RANKS,
     stakes=ENDING_COUNT // _STAKE_STEP + 1,
 )
 """What the beliefs add up to, and what is at stake."""
 _DRAWS = floats(
     *("gin", "to_2", "to_5", "to_limit", "gain", "melds_1", "melds_2", "melds_3"),
-    *("leaves_1", "leaves_2", "leaves_4", "then_fitting", "then_gin", "exposed"),
+    *("leaves_1", "leaves_2", "leaves_4", "then_fitting", "then_pairs", "then_gin", "exposed"),
 )
 """The chances of what the next card does for the hand."""
 _LOOSE_CARD = floats("value", "outs", "offers", "partners", "wanted", "fits", "gives_gin")
@@ -38,6 +40,7 @@ KEPT = np.dtype(
             *("idle_cards", "idle_points", "partners"),
             deadwood_above=len(_DEADWOOD_STEPS),
             loose_above=len(_LOOSE_STEPS),
+            loose_ranks=13,
         ).descr,
         ("discard", BELIEF),
         ("from_stock", _DRAWS),
@@ -66,6 +69,12 @@ def describe_outlook(view: kit.View, beliefs: Any, sources: Any, stakes: Any, ou
         outlook["their_gin"] += 10 * drawn * belief["gives_gin"]
         outlook["their_knock"] += 5 * drawn * belief["gives_knock"]
         outlook["their_gain"] += 5 * drawn * belief["gain"]
+    # The beliefs need not add up to a hand, and how far they miss shows its room for melds.
+    outlook["their_room"] = (view.stock_size - in_stock) / 2
+    for card in kit.cards(view.opponent_known):
+        outlook["their_known_loose"] += beliefs[card]["loose"]
+    for rank in range(_LOW_RANKS):
+        outlook["low_in_stock"][rank] = _chance(kit.of_rank(rank + 1), sources)
     outlook["best_layoffs"] = view.rules.layoffs == 0
     outlook["big_gin"] = view.rules.big_gin
     for index in range(0, ENDING_COUNT, _STAKE_STEP):
@@ -114,40 +123,54 @@ def _describe_draws(
     view: kit.View, hand: int, loose: int, exposed: int, sources: Any, kept: Any
 ) -> None:
     deadwood, top = kit.points(loose), kit.value(kit.first(kit.highest(loose or hand)))
-    melding, obvious = _melding(hand), _near(exposed)
+    hidden, melding = view.unseen | view.opponent_known, _melding(hand)
     for card in kit.cards(loose):
         sources[card]["outs"] = sources[card]["offers"] = 0.0
-    for card in kit.cards((view.unseen | view.opponent_known) & (melding | _BELOW[top])):
+    for card in kit.cards(hidden & (melding | _BELOW[top])):
         stock, pile = sources[card]["stock"], sources[card]["pile"]
-        after, melded, then_fitting, then_gin = deadwood - top + kit.value(card), 0, 0.0, 0.0
+        after = deadwood - top + kit.value(card)
         if melding >> card & 1:
             after, left = kit.deadwood_with(hand, card), kit.loose(hand | 1 << card)
-            melded = kit.count(loose) + 1 - kit.count(left)
             for helped in kit.cards(loose & ~left):
                 sources[helped]["outs"] += stock
                 sources[helped]["offers"] += pile
-            if melded > 0:
-                for other in kit.cards(
-                    _fitting((hand | 1 << card) & ~left) & view.unseen & ~(1 << card)
-                ):
-                    then_fitting += sources[other]["stock"]
-                then_gin = then_fitting if kit.count(left) == 2 else 0.0
-        leaves = kit.count(loose) - melded if melded > 0 else 10
-        for draws, chance in ((kept["from_stock"], stock), (kept["from_pile"], pile)):
-            draws["gin"] += chance * (after == 0)
-            draws["to_2"] += chance * (after <= 2 and after < deadwood)
-            draws["to_5"] += chance * (after <= 5 and after < deadwood)
-            draws["to_limit"] += chance * (after <= view.knock_limit and after < deadwood)
-            draws["gain"] += chance * (deadwood - after) / 20
-            draws["melds_1"] += chance * (melded == 1)
-            draws["melds_2"] += chance * (melded == 2)
-            draws["melds_3"] += chance * (melded >= 3)
-            draws["leaves_1"] += chance * (leaves <= 1)
-            draws["leaves_2"] += chance * (leaves <= 2)
-            draws["leaves_4"] += chance * (leaves <= 4)
-            draws["then_fitting"] += chance * then_fitting
-            draws["then_gin"] += chance * then_gin
-            draws["exposed"] += chance * (melded > 0 and obvious >> card & 1 == 1)
+            melded, later = kit.count(loose) + 1 - kit.count(left), view.unseen & ~(1 << card)
+            fitting = _chance(_fitting((hand | 1 << card) & ~left) & later, sources)
+            pairs = _chance(_melding(left) & later, sources)
+            obvious = _near(exposed) >> card & 1 == 1
+            for draws, chance in ((kept["from_stock"], stock), (kept["from_pile"], pile)):
+                if melded > 0:
+                    _note_meld(draws, chance, melded, kit.count(left) - 1, fitting, pairs)
+                    draws["exposed"] += chance * obvious
+        if after < deadwood:
+            for draws, chance in ((kept["from_stock"], stock), (kept["from_pile"], pile)):
+                draws["gin"] += chance * (after == 0)
+                draws["to_2"] += chance * (after <= 2)
+                draws["to_5"] += chance * (after <= 5)
+                draws["to_limit"] += chance * (after <= view.knock_limit)
+                draws["gain"] += chance * (deadwood - after) / 20
+
+
+def _note_meld(
+    draws: Any, chance: float, melded: int, leaves: int, fitting: float, pairs: float
+) -> None:
+    """Counts a draw that melds some cards, leaves others loose, and has these outs next."""
+    draws["melds_1"] += chance * (melded == 1)
+    draws["melds_2"] += chance * (melded == 2)
+    draws["melds_3"] += chance * (melded >= 3)
+    draws["leaves_1"] += chance * (leaves <= 1)
+    draws["leaves_2"] += chance * (leaves <= 2)
+    draws["leaves_4"] += chance * (leaves <= 4)
+    draws["then_fitting"] += chance * fitting
+    draws["then_pairs"] += chance * pairs
+    draws["then_gin"] += chance * (fitting * (leaves == 1) + pairs * (leaves in (2, 3)))
+
+
+def _chance(cards: int, sources: Any) -> float:
+    total = 0.0
+    for card in kit.cards(cards):
+        total += sources[card]["stock"]
+    return total
 
 
 def _describe_loose(hand: int, loose: int, beliefs: Any, sources: Any, kept: Any) -> None:
@@ -158,6 +181,7 @@ def _describe_loose(hand: int, loose: int, beliefs: Any, sources: Any, kept: Any
             outs, company = sources[card]["outs"], partners(card, hand, sources)
             safest = min(safest, belief["wanted"])
             kept["my_layoffs"] += belief["fits"] * value
+            kept["loose_ranks"][rank - 1] += 1
             kept["wanted"] += belief["wanted"]
             kept["partners"] += company / 3
             if outs == 0:

@@ -1,11 +1,12 @@
 """Dense layers as vector instructions, which give the same bits on every processor.
 
-A Numba loop can't keep a layer's sums in registers, and BLAS costs more to call than these small
-layers take. Each function here is `f(layer, inputs, start, out)`: it writes its activation of
+Most inputs are 0, and skipping them with the sums held in registers beats both BLAS and a Numba
+loop. Each function here is `f(layer, inputs, start, out)`: it writes its activation of
 `start + inputs @ layer["weights"]` to `out`. Inputs and outputs are arrays or records of floats.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,13 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-_SINGLE = ir.FloatType()
+_SINGLE, _WORD = ir.FloatType(), ir.IntType(64)
 _LARGEST_POWER = 30.0
 _SQUARINGS = 6
 
 
 def layer_type(inputs: int, width: int) -> np.dtype[np.void]:
-    """The record that holds one layer."""
+    """The record that holds one layer. LLVM makes slow code unless the width is a power of 2."""
     return np.dtype([("weights", "f4", (inputs, width)), ("bias", "f4", (width,))])
 
 
@@ -85,19 +86,38 @@ class _Vectors:
         return self.builder.fdiv(odds, self.builder.fadd(odds, self.spread(1.0)))
 
 
+@contextmanager
+def _each_bit(builder: Any, word: Any) -> Iterator[Any]:
+    """Writes a loop over the positions of the bits that are set."""
+    rest = cgutils.alloca_once_value(builder, word)
+    with cgutils.for_range(builder, builder.ctpop(word)):
+        left = builder.load(rest)
+        yield builder.cttz(left, cgutils.true_bit)
+        builder.store(builder.and_(left, builder.sub(left, _WORD(1))), rest)
+
+
 def _dense(activate: Callable[[_Vectors, Any], Any]) -> Callable[[Any, Any, Any, Any], None]:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         layer, inputs, start, out = zip(signature.args, values, strict=True)
         height, width = layer[0].typeof("weights").shape
         vectors = _Vectors(context, builder, width)
-        given = cgutils.alloca_once_value(builder, _Vectors(context, builder, height).load(*inputs))
-        amounts, rows = (builder.bitcast(p, _SINGLE.as_pointer()) for p in (given, layer[1]))
+        given = _Vectors(context, builder, height).load(*inputs)
+        amounts, rows = (
+            builder.bitcast(pointer, _SINGLE.as_pointer())
+            for pointer in (cgutils.alloca_once_value(builder, given), layer[1])
+        )
         total = cgutils.alloca_once_value(builder, vectors.load(*start))
-        with cgutils.for_range(builder, cgutils.intp_t(height)) as loop:
-            amount = vectors.spread(builder.load(builder.gep(amounts, [loop.index])))
-            first = builder.gep(rows, [builder.mul(loop.index, cgutils.intp_t(width))])
-            row = vectors.load(types.float32, first)
-            builder.store(vectors.multiply_add(amount, row, builder.load(total)), total)
+        in_use = builder.fcmp_ordered("!=", given, given.type(None))
+        flags = builder.bitcast(in_use, ir.IntType(height))
+        for base in range(0, height, _WORD.width):
+            word = builder.lshr(flags, flags.type(base))
+            word = (builder.trunc if height > _WORD.width else builder.zext)(word, _WORD)
+            with _each_bit(builder, word) as bit:
+                index = builder.add(bit, _WORD(base))
+                amount = vectors.spread(builder.load(builder.gep(amounts, [index])))
+                first = builder.gep(rows, [builder.mul(index, _WORD(width))])
+                row = vectors.load(types.float32, first)
+                builder.store(vectors.multiply_add(amount, row, builder.load(total)), total)
         vectors.store(activate(vectors, builder.load(total)), *out)
         return context.get_dummy_value()
 

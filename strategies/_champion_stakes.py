@@ -36,7 +36,9 @@ COUNT_AFTER_KNOCK = len(_KNOCK_MARGINS) + len(_UNDERCUT_MARGINS)
 
 _GRAND_TOTAL = 0
 _TYPICAL_POINTS = 25
-_SLOPE, _EDGE, _OVERSHOOT = 0.25, 0.03, 30.0
+# Fitted to the exact chances in a race whose hands score as the bot's own do.
+_SLOPE, _EDGE, _OVERSHOOT = 0.28, 0.05, 18.0
+_LEAST_NEED, _SMALL_NEED_SHARE = 12.0, 0.35
 _BOX_SHARE = 0.1
 _SUREST = 6.0
 
@@ -79,7 +81,10 @@ def _standing(view: kit.View, side: int, points: int) -> tuple[int, int, int]:
 
 def _log_odds(view: kit.View, side: int, points: int) -> float:
     """The game as a random walk: a lead counts for less, the more is left to play."""
-    mine, theirs, boxes = _standing(view, side, points)
+    my_need, their_need, boxes = _standing(view, side, points)
+    # Almost any win covers a small need, so 5 points are hardly nearer than 15.
+    mine = max(my_need, _LEAST_NEED + _SMALL_NEED_SHARE * my_need)
+    theirs = max(their_need, _LEAST_NEED + _SMALL_NEED_SHARE * their_need)
     left = mine + theirs + _OVERSHOOT
     return _SLOPE * (theirs - mine + _BOX_SHARE * boxes + _EDGE * left) / math.sqrt(left)
 

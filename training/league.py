@@ -1,0 +1,92 @@
+"""Who the learner meets, and under which rules. It never meets eager, patient or greedy."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ginsim import catalog
+from ginsim.engine import Engine
+from ginsim.gin.engine import GinEngine
+from ginsim.plugins import loading, params
+from ginsim.plugins.seats import seat
+from ginsim.plugins.strategy import Strategy
+
+STRATEGIES = Path(__file__).parent.parent / "strategies"
+
+
+class Rival(NamedTuple):
+    """A bundled bot, or without a name the learner itself."""
+
+    name: str = ""
+    params: Mapping[str, int] = {}
+    hasty: bool = False
+    keenness: float = 0.0
+
+
+class Setting(NamedTuple):
+    """Rules to play under."""
+
+    preset: str
+    changes: Mapping[str, Any] = {}
+    single_hand: bool = False
+
+
+_RIVALS = (
+    (Rival(), 0.45),
+    (Rival(hasty=True), 0.04),
+    (Rival(keenness=10.0), 0.04),
+    (Rival(keenness=0.25), 0.05),
+    (Rival(keenness=-10.0), 0.02),
+    (Rival("marjj"), 0.17),
+    (Rival("simple"), 0.15),
+    (Rival("simple", {"knock_at": 5}), 0.05),
+    (Rival("simple", {"knock_at": 0}), 0.03),
+)
+_SETTINGS = (
+    (Setting("eaai"), 0.5),
+    (Setting("standard"), 0.14),
+    (Setting("classic"), 0.08),
+    (Setting("oklahoma"), 0.06),
+    (Setting("straight"), 0.04),
+    (Setting("standard", {"knock_limit": 30}), 0.01),
+    (Setting("standard", {"gin_bonus": 0, "undercut_bonus": 0, "undercut_on_tie": False}), 0.01),
+    (Setting("standard", {"gin_bonus": 50, "undercut_bonus": 50, "target": 250}), 0.01),
+    (Setting("standard", single_hand=True), 0.15),
+)
+"""Shares are of games, so single hands are a small part of all hands."""
+
+
+class League:
+    """A table for each rival and setting. The learner has the first position at all of them."""
+
+    def __init__(self, random: np.random.Generator) -> None:
+        self._random = random
+        self._tables = [
+            (table_for(rival, setting, int(random.integers(1 << 62))), rival, setting)
+            for rival, _ in _RIVALS
+            for setting, _ in _SETTINGS
+        ]
+        self._shares = np.cumsum([a * b for _, a in _RIVALS for _, b in _SETTINGS])
+
+    def pick(self) -> tuple[Engine, Rival, Setting]:
+        """Where the next game is played."""
+        share = self._random.random() * self._shares[-1]
+        return self._tables[int(np.searchsorted(self._shares, share))]
+
+
+def table_for(rival: Rival, setting: Setting, seed: int) -> Engine:
+    """An engine with the rival in its second seat."""
+    rules = catalog.resolve(setting.preset, setting.changes)[1]
+    engine = GinEngine(rules, 2, seed, setting.single_hand)
+    if rival.name:
+        strategy = _load(rival.name)
+        seat(engine, 1, strategy, params.bind(rival.name, strategy.params, rival.params), True)
+    return engine
+
+
+@cache
+def _load(name: str) -> Strategy:
+    return Strategy(name, loading.read(STRATEGIES / f"{name}.py")[0], GinEngine)
