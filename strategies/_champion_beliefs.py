@@ -82,11 +82,10 @@ def describe_table(view: kit.View, table: Any, for_game: bool) -> None:
 
 def mark_cards(view: kit.View, reading: Any, with_moves: bool) -> None:
     """Fills in the marks of each card, their sums by rank, and the run of the opponent's moves."""
-    cards, ranks = reading["cards"], reading["ranks"]
     discarded = view.opponent_discarded if with_moves else 0
     declined = view.opponent_declined if with_moves else 0
     for card in kit.cards(kit.DECK):
-        own, rank = cards[card + SUIT_REACH], ranks[kit.rank(card) - 1 + RANK_REACH]
+        own, rank = _marks(reading, card)
         own["value"] = rank["value"] = kit.value(card) / 10
         own["unseen"] = unseen = view.unseen >> card & 1
         own["mine"] = mine = view.hand >> card & 1
@@ -104,6 +103,10 @@ def mark_cards(view: kit.View, reading: Any, with_moves: bool) -> None:
         _mark_moves(view, reading)
 
 
+def _marks(reading: Any, card: int) -> tuple[Any, Any]:
+    return reading["cards"][card + SUIT_REACH], reading["ranks"][kit.rank(card) - 1 + RANK_REACH]
+
+
 def _mark_moves(view: kit.View, reading: Any) -> None:
     table, moves = reading["table"], view.moves
     freshness, discards, total, lowest = 1.0, 0, 0, 10
@@ -111,9 +114,14 @@ def _mark_moves(view: kit.View, reading: Any) -> None:
         mine, action, card = moves[index]
         if action == kit.DRAW or (mine and action != kit.DISCARD):
             continue
-        if reading["cards"][card + SUIT_REACH]["recent"] == 0:
-            reading["cards"][card + SUIT_REACH]["recent"] = freshness
-            reading["ranks"][kit.rank(card) - 1 + RANK_REACH]["recent"] += freshness
+        own, rank = _marks(reading, card)
+        if mine and index == len(moves) - 1:
+            # A knock is judged as it was learnt: with the discard still in hand.
+            own["mine"] = 1.0
+            rank["mine"] += 1.0
+        elif own["recent"] == 0:
+            own["recent"] = freshness
+            rank["recent"] += freshness
         if action == kit.TAKE:
             table["fresh_take"] = max(table["fresh_take"], freshness)
         elif action == kit.DISCARD and not mine:

@@ -7,6 +7,7 @@ import numpy as np
 from ginsim import kit
 
 from ._champion_beliefs import BELIEF, floats
+from ._champion_shapes import BELOW, fitting, melding, near
 from ._champion_stakes import ENDING_COUNT
 
 _STAKE_STEP = 4
@@ -14,9 +15,6 @@ _DEADWOOD_STEPS = (1, 2, 3, 5, 7, 10, 15, 25)
 _LOOSE_STEPS = (1, 2, 3, 4, 6, 7)
 _DESCRIBED_CARDS = 5
 _LOW_RANKS = 4
-_SUIT = 16
-_BELOW = tuple(0x0001_0001_0001_0001 * ((1 << max(value - 1, 0)) - 1) for value in range(11))
-"""For each value, the cards that count less."""
 
 OUTLOOK = floats(
     *("their_deadwood", "their_loose", "their_outs", "their_gin", "their_knock", "their_gain"),
@@ -92,13 +90,13 @@ def describe_kept(
     kept["low_deadwood"] = min(deadwood, 12) / 10
     kept["can_knock"] = deadwood <= view.knock_limit
     kept["over_limit"] = max(0, min(deadwood - view.knock_limit, 10)) / 10
-    kept["spare"] = kit.count(melded & _fitting(melded)) > 0
+    kept["spare"] = kit.count(melded & fitting(melded)) > 0
     for index in range(len(_DEADWOOD_STEPS)):
         kept["deadwood_above"][index] = deadwood > _DEADWOOD_STEPS[index]
     for index in range(len(_LOOSE_STEPS)):
         kept["loose_above"][index] = kit.count(loose) > _LOOSE_STEPS[index]
     hidden = (view.unseen | view.opponent_known) & ~hand
-    for card in kit.cards(_fitting(melded) & hidden):
+    for card in kit.cards(fitting(melded) & hidden):
         kept["fitting"] += sources[card]["stock"]
         kept["layoffs_held"] += beliefs[card]["loose"]
         kept["layoff_points"] += beliefs[card]["loose"] * kit.value(card) / 5
@@ -107,7 +105,7 @@ def describe_kept(
 
 
 def partners(card: int, hand: int, sources: Any) -> float:
-    """The chance of drawing the two cards of a meld with this one, roughly, each way added up."""
+    """A rough measure of how easily two other cards could join this one in a meld."""
     total = before = 0.0
     for other in kit.cards(kit.of_rank(kit.rank(card)) & ~(1 << card)):
         chance = 0.5 if hand >> other & 1 else sources[other]["stock"]
@@ -123,27 +121,28 @@ def _describe_draws(
     view: kit.View, hand: int, loose: int, exposed: int, sources: Any, kept: Any
 ) -> None:
     deadwood, top = kit.points(loose), kit.value(kit.first(kit.highest(loose or hand)))
-    hidden, melding = view.unseen | view.opponent_known, _melding(hand)
+    hidden, outs = view.unseen | view.opponent_known, melding(hand)
     for card in kit.cards(loose):
         sources[card]["outs"] = sources[card]["offers"] = 0.0
-    for card in kit.cards(hidden & (melding | _BELOW[top])):
+    for card in kit.cards(hidden & (outs | BELOW[top])):
         stock, pile = sources[card]["stock"], sources[card]["pile"]
+        arrivals = (kept["from_stock"], stock), (kept["from_pile"], pile)
         after = deadwood - top + kit.value(card)
-        if melding >> card & 1:
+        if outs >> card & 1:
             after, left = kit.deadwood_with(hand, card), kit.loose(hand | 1 << card)
             for helped in kit.cards(loose & ~left):
                 sources[helped]["outs"] += stock
                 sources[helped]["offers"] += pile
             melded, later = kit.count(loose) + 1 - kit.count(left), view.unseen & ~(1 << card)
-            fitting = _chance(_fitting((hand | 1 << card) & ~left) & later, sources)
-            pairs = _chance(_melding(left) & later, sources)
-            obvious = _near(exposed) >> card & 1 == 1
-            for draws, chance in ((kept["from_stock"], stock), (kept["from_pile"], pile)):
-                if melded > 0:
-                    _note_meld(draws, chance, melded, kit.count(left) - 1, fitting, pairs)
+            extensions = _chance(fitting((hand | 1 << card) & ~left) & later, sources)
+            pairs = _chance(melding(left) & later, sources)
+            obvious = near(exposed) >> card & 1 == 1
+            if melded > 0:
+                for draws, chance in arrivals:
+                    _note_meld(draws, chance, melded, kit.count(left) - 1, extensions, pairs)
                     draws["exposed"] += chance * obvious
         if after < deadwood:
-            for draws, chance in ((kept["from_stock"], stock), (kept["from_pile"], pile)):
+            for draws, chance in arrivals:
                 draws["gin"] += chance * (after == 0)
                 draws["to_2"] += chance * (after <= 2)
                 draws["to_5"] += chance * (after <= 5)
@@ -152,7 +151,7 @@ def _describe_draws(
 
 
 def _note_meld(
-    draws: Any, chance: float, melded: int, leaves: int, fitting: float, pairs: float
+    draws: Any, chance: float, melded: int, leaves: int, extensions: float, pairs: float
 ) -> None:
     """Counts a draw that melds some cards, leaves others loose, and has these outs next."""
     draws["melds_1"] += chance * (melded == 1)
@@ -161,9 +160,9 @@ def _note_meld(
     draws["leaves_1"] += chance * (leaves <= 1)
     draws["leaves_2"] += chance * (leaves <= 2)
     draws["leaves_4"] += chance * (leaves <= 4)
-    draws["then_fitting"] += chance * fitting
+    draws["then_fitting"] += chance * extensions
     draws["then_pairs"] += chance * pairs
-    draws["then_gin"] += chance * (fitting * (leaves == 1) + pairs * (leaves in (2, 3)))
+    draws["then_gin"] += chance * (extensions * (leaves == 1) + pairs * (leaves in (2, 3)))
 
 
 def _chance(cards: int, sources: Any) -> float:
@@ -195,33 +194,3 @@ def _describe_loose(hand: int, loose: int, beliefs: Any, sources: Any, kept: Any
                 slot["gives_gin"] = belief["gives_gin"]
             place += 1
     kept["safest"] = safest
-
-
-def _other_suits(cards: int) -> tuple[int, int, int]:
-    """The cards moved round by one, two and three suits."""
-    clubs, diamonds = cards & kit.of_suit(kit.CLUBS), cards & kit.of_suit(kit.DIAMONDS)
-    hearts = cards & kit.of_suit(kit.HEARTS)
-    return (
-        cards >> _SUIT | clubs << 3 * _SUIT,
-        cards >> 2 * _SUIT | (clubs | diamonds) << 2 * _SUIT,
-        cards >> 3 * _SUIT | (clubs | diamonds | hearts) << _SUIT,
-    )
-
-
-def _melding(cards: int) -> int:
-    """The cards that make a meld with two of these."""
-    one, two, three = _other_suits(cards)
-    runs = cards << 1 & (cards << 2 | cards >> 1) | cards >> 1 & cards >> 2
-    return (runs | one & (two | three) | two & three) & kit.DECK
-
-
-def _fitting(cards: int) -> int:
-    """The cards that extend a meld of three of these."""
-    one, two, three = _other_suits(cards)
-    starts = cards & cards >> 1 & cards >> 2
-    return (starts << 3 | starts >> 1 | one & two & three) & kit.DECK
-
-
-def _near(cards: int) -> int:
-    one, two, three = _other_suits(cards)
-    return (cards << 1 | cards << 2 | cards >> 1 | cards >> 2 | one | two | three) & kit.DECK

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from strategies._champion_choice import NETS
 from training.league import League, Rival, Setting, table_for
 from training.learning import Student, belief_loss, value_loss
-from training.lessons import BELIEF_LESSON, VALUE_LESSON
-from training.playing import STEP, Manner, Notebook, play_game
+from training.lessons import BELIEF_LESSON, STEP, VALUE_LESSON, Notebook
+from training.playing import Manner, play_game
 
 DECISIONS_A_ROUND = 1 << 14
 _SPARE_ROWS = 1 << 11
@@ -43,7 +43,7 @@ def train(plan: Plan, seed: int) -> Iterator[NDArray[Any]]:
         for pages in notebook:
             pages.view(np.uint8).fill(0)
         while rows < DECISIONS_A_ROUND:
-            engine, rival, _ = league.pick()
+            engine, rival = league.pick()
             manner = Manner(noise, plan.trace, rival.hasty, rival.keenness)
             rows = play_game(engine.table, games, both, manner, notebook, rows)
             games += 1

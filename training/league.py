@@ -65,13 +65,13 @@ class League:
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
         self._tables = [
-            (table_for(rival, setting, int(random.integers(1 << 62))), rival, setting)
+            (table_for(rival, setting, int(random.integers(1 << 62))), rival)
             for rival, _ in _RIVALS
             for setting, _ in _SETTINGS
         ]
         self._shares = np.cumsum([a * b for _, a in _RIVALS for _, b in _SETTINGS])
 
-    def pick(self) -> tuple[Engine, Rival, Setting]:
+    def pick(self) -> tuple[Engine, Rival]:
         """Where the next game is played."""
         share = self._random.random() * self._shares[-1]
         return self._tables[int(np.searchsorted(self._shares, share))]

@@ -1,6 +1,6 @@
 """Turns what the engine knows into the rows that the two nets learn from."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,8 +30,25 @@ VALUE_LESSON = np.dtype(
     [("inputs", VALUE_INPUTS), ("truth", "f8", (OUTPUTS,)), ("stakes", "f8", (ENDING_COUNT,))]
 )
 """A part of `truth` that is all zeros teaches nothing."""
+STEP = np.dtype(
+    [
+        ("player", "i8"),
+        ("knocked", "?"),
+        ("chosen", "f8", (ENDING_COUNT,)),
+        ("best", "f8", (ENDING_COUNT,)),
+    ]
+)
+"""One decision, with the endings that the net expected of its move and of its best move."""
 
 _BIG_GAIN = 20
+
+
+class Notebook(NamedTuple):
+    """Zeroed rows, one of each kind for a decision."""
+
+    values: Any
+    beliefs: Any
+    steps: Any
 
 
 @jitable
@@ -96,3 +113,36 @@ def ending_shares(result: HandResult, player: int) -> Any:
             below = index
     shares[below] = 1 - shares.sum()
     return shares
+
+
+@jitable
+def note_expected(option: Any, knocks: bool, chances: Any) -> None:
+    """Notes the chance that the net gave each ending of this move."""
+    start, count = (ENDING_COUNT, COUNT_AFTER_KNOCK) if knocks else (0, ENDING_COUNT)
+    odds = option["odds"][start : start + count]
+    scale = 1 / odds.sum()
+    for index in range(count):
+        chances[index + knocks * FIRST_AFTER_KNOCK] = odds[index] * scale
+
+
+@jitable
+def look_back(table: Table, trace: float, notebook: Notebook, first: int, stop: int) -> None:
+    """Fills in what only the end of the hand tells.
+
+    A move's target is what the net expected of its best next move, plus a share of the surprise
+    that followed. So a move that noise chose doesn't count against the ones before it.
+    """
+    public = table.public
+    for player in range(2):
+        target = ending_shares(public.results[public.hands_played], player)
+        for row in range(stop - 1, first - 1, -1):
+            step, belief = notebook.steps[row], notebook.beliefs[row]
+            if step["player"] != player:
+                continue
+            offered = public.trails[1 - player].discarded >> int(belief["card"]) & 1
+            belief["truth"]["offered"] = offered
+            for index in range(ENDING_COUNT):
+                if not step["knocked"]:
+                    notebook.values[row]["truth"][index] = target[index]
+                surprise = target[index] - step["chosen"][index]
+                target[index] = step["best"][index] + trace * surprise

@@ -25,28 +25,17 @@ from strategies._champion_choice import (
     weigh_all,
 )
 from strategies._champion_stakes import (
-    COUNT_AFTER_KNOCK,
     ENDING_COUNT,
     ENDINGS,
-    FIRST_AFTER_KNOCK,
 )
 from strategies._champion_style import note_hand
-from training.lessons import ending_shares, teach_belief, teach_knock
+from training.lessons import Notebook, look_back, note_expected, teach_belief, teach_knock
 
+# The bot's functions are plain Python, which ginsim compiles only for a bot that it loads.
 for _function in Reach(
     [believed, candidates, gin_discard, note_hand, recall_stakes, survey, tempted, weigh_all]
 ).functions:
     jitable(_function)
-
-STEP = np.dtype(
-    [
-        ("player", "i8"),
-        ("knocked", "?"),
-        ("chosen", "f8", (ENDING_COUNT,)),
-        ("best", "f8", (ENDING_COUNT,)),
-    ]
-)
-"""One decision, with the endings that the net expected of its move and of its best move."""
 
 
 class Manner(NamedTuple):
@@ -60,14 +49,6 @@ class Manner(NamedTuple):
     """Whether the second player cares only about winning each hand, and not by how much."""
     keenness: float = 0.0
     """What the second player adds to the worth of a knock."""
-
-
-class Notebook(NamedTuple):
-    """Zeroed rows, one of each kind for a decision."""
-
-    values: Any
-    beliefs: Any
-    steps: Any
 
 
 @njit  # type: ignore[untyped-decorator]
@@ -94,7 +75,7 @@ def play_game(
                     row += 1
                 _make_move(table, room[0]["options"][chosen]["discard"], knocks)
             assert len(room)  # A record doesn't keep its array alive.
-        _look_back(table, manner.trace, notebook, first, row)
+        look_back(table, manner.trace, notebook, first, row)
         close_hand(table)
         for player in range(2):
             if not table.seats[player].policy.code:
@@ -180,38 +161,6 @@ def _record(
     card = kit.random_card(view, believed(view))
     teach_belief(notebook.beliefs[row], thought["reading"], table, card)
     step["player"], step["knocked"] = table.public.mover, knocks
-    _expect(option, knocks, step["chosen"])
+    note_expected(option, knocks, step["chosen"])
     best, best_knocks = _choose(table, thought, 0.0, 0.0)
-    _expect(thought["options"][best], best_knocks, step["best"])
-
-
-@jitable
-def _expect(option: Any, knocks: bool, chances: Any) -> None:
-    start, count = (ENDING_COUNT, COUNT_AFTER_KNOCK) if knocks else (0, ENDING_COUNT)
-    odds = option["odds"][start : start + count]
-    scale = 1 / odds.sum()
-    for index in range(count):
-        chances[index + knocks * FIRST_AFTER_KNOCK] = odds[index] * scale
-
-
-@jitable
-def _look_back(table: Table, trace: float, notebook: Notebook, first: int, stop: int) -> None:
-    """Fills in what only the end of the hand tells.
-
-    A move's target is what the net expected of its best next move, plus a share of the surprise
-    that followed. So a move that noise chose doesn't count against the ones before it.
-    """
-    public = table.public
-    for player in range(2):
-        target = ending_shares(public.results[public.hands_played], player)
-        for row in range(stop - 1, first - 1, -1):
-            step, belief = notebook.steps[row], notebook.beliefs[row]
-            if step["player"] != player:
-                continue
-            offered = public.trails[1 - player].discarded >> int(belief["card"]) & 1
-            belief["truth"]["offered"] = offered
-            for index in range(ENDING_COUNT):
-                if not step["knocked"]:
-                    notebook.values[row]["truth"][index] = target[index]
-                surprise = target[index] - step["chosen"][index]
-                target[index] = step["best"][index] + trace * surprise
+    note_expected(thought["options"][best], best_knocks, step["best"])
