@@ -32,3 +32,14 @@ $(BIN)/python:
 .venv/dev.stamp: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@ .venv/run.stamp
+
+.PHONY: test-wheel test-git
+
+test-wheel: .venv/dev.stamp
+	rm -rf build dist
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+	rm -rf build
+	.ci/try-install $(PYTHON) "$(CURDIR)"/dist/*.whl
+
+test-git:
+	.ci/try-install $(PYTHON) "git+file://$(CURDIR)"

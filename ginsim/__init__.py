@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ginsim.advice.api import advise as advise
+    from ginsim.api import check as check
     from ginsim.api import load as load
     from ginsim.api import match as match
     from ginsim.api import resume as resume
@@ -22,7 +23,9 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that `ginsim --help` and workers start quickly.
 _HOMES = {
-    **dict.fromkeys(("load", "match", "resume", "run", "sweep", "tournament", "tune"), "api"),
+    **dict.fromkeys(
+        ("check", "load", "match", "resume", "run", "sweep", "tournament", "tune"), "api"
+    ),
     **dict.fromkeys(("InputError", "RunError"), "errors"),
     **dict.fromkeys(("deadwood", "showdown"), "hands"),
     "advise": "advice.api",

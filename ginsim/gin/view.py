@@ -7,7 +7,7 @@ from ginsim.gin.state import HandResult, Phase, Public, Rules, Seat
 from ginsim.native.jit import jitable
 from ginsim.native.records import facade
 from ginsim.notation import show_card, show_cards
-from ginsim.seating import random_below, random_fraction
+from ginsim.views import SeatView
 
 
 class Move(NamedTuple):
@@ -50,47 +50,17 @@ def _ended(result: HandResult, me: int) -> EndedHand:
 
 
 @facade
-class View:
-    """A live window on one seat. It holds the public record and that seat's own, and no others."""
+class View(SeatView):
+    """One seat at a table of gin rummy."""
 
-    __slots__ = ("_public", "_seat")
+    __slots__ = ()
     _public: Public
     _seat: Seat
-
-    def __init__(self, public: Public, seat: Seat) -> None:
-        self._public = public
-        self._seat = seat
-
-    @property
-    def hand(self) -> int:
-        """My cards: eleven when I must discard, otherwise ten."""
-        return self._seat.hand
-
-    @property
-    def upcard(self) -> int:
-        """The top card of the pile, or NO_CARD while it is empty."""
-        return self._public.upcard
-
-    @property
-    def drawn(self) -> int:
-        """The card that I drew last, from the stock or the pile; NO_CARD before my first draw."""
-        return self._seat.drawn
 
     @property
     def legal_discards(self) -> int:
         """My cards, less the one that I have just taken from the pile."""
         return self._seat.hand & ~self._public.just_taken
-
-    @property
-    def pile(self) -> list[int]:
-        """The discard pile in order, the upcard last."""
-        public = self._public
-        return [public.pile[index] + 0 for index in range(public.pile_size)]
-
-    @property
-    def pile_cards(self) -> int:
-        """The discard pile as a set."""
-        return self._public.pile_cards
 
     @property
     def unseen(self) -> int:
@@ -143,16 +113,6 @@ class View:
         return found
 
     @property
-    def stock_size(self) -> int:
-        """The cards left in the stock. The hand is dead when a turn ends with two."""
-        return self._public.stock_size
-
-    @property
-    def turn(self) -> int:
-        """The number of this turn, from 1, counting both players' turns but not passes."""
-        return self._public.turn
-
-    @property
     def i_dealt(self) -> bool:
         """Whether I dealt this hand."""
         return self._public.dealer == self._seat.position
@@ -193,11 +153,6 @@ class View:
         return self._public.boxes[1 - self._seat.position]
 
     @property
-    def single_hand(self) -> bool:
-        """Whether the game is just this hand, as under --hands."""
-        return self._public.single_hand
-
-    @property
     def earlier_hands(self) -> list[EndedHand]:
         """How each finished hand of this game ended, in order."""
         public, me = self._public, self._seat.position
@@ -214,24 +169,6 @@ class View:
     def rules(self) -> Rules:
         """The rules in force, by their option names."""
         return self._seat.rules
-
-    @property
-    def hand_memory(self) -> list[int]:
-        """64 ints of my own, all 0 at the start of each hand."""
-        return self._seat.mind.hand_memory
-
-    @property
-    def game_memory(self) -> list[int]:
-        """64 ints of my own, all 0 at the start of each game."""
-        return self._seat.mind.game_memory
-
-    def random(self) -> float:
-        """A number from 0 up to 1, from my private seeded stream."""
-        return random_fraction(self._seat.mind.stream)
-
-    def random_below(self, limit: int) -> int:
-        """A whole number from 0 to limit - 1, from my private seeded stream."""
-        return random_below(self._seat.mind.stream, limit)
 
     def __repr__(self) -> str:
         when = "opening offer" if self.opening else f"turn {self.turn}"

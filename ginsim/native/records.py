@@ -4,6 +4,7 @@ Python reads them through ctypes, which is quick and gives true Python ints.
 """
 
 import ctypes
+import inspect
 from collections.abc import Iterator
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
@@ -93,7 +94,7 @@ def facade(cls: C) -> C:
         return made._getvalue()
 
     lower_builtin(cls, types.VarArg(types.Any))(build)
-    for attribute, value in vars(cls).items():
+    for attribute, value in inspect.getmembers(cls):
         if isinstance(value, property):
             _expose(overload_attribute, kind, attribute, value.fget)
         elif callable(value) and not attribute.startswith("_"):

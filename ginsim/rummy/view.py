@@ -13,7 +13,8 @@ from ginsim.rummy.layout import Layout, table_cards, table_melds
 from ginsim.rummy.plays import Turn, layout_of, pick_up_of, turn_of
 from ginsim.rummy.state import Public, Rules, Seat
 from ginsim.rummy.turns import legal_discards
-from ginsim.seating import NOBODY, random_below, random_fraction
+from ginsim.seating import NOBODY
+from ginsim.views import SeatView
 
 
 class Player(NamedTuple):
@@ -70,21 +71,12 @@ def _ended(public: Public, hand: int, me: int) -> EndedHand:
 
 
 @facade
-class View:
-    """A live window on one seat. It holds the public record and that seat's own, and no others."""
+class View(SeatView):
+    """One seat at a table of Rummy."""
 
-    __slots__ = ("_public", "_seat")
+    __slots__ = ()
     _public: Public
     _seat: Seat
-
-    def __init__(self, public: Public, seat: Seat) -> None:
-        self._public = public
-        self._seat = seat
-
-    @property
-    def hand(self) -> int:
-        """My cards."""
-        return self._seat.hand
 
     @property
     def legal_takes(self) -> int:
@@ -102,11 +94,6 @@ class View:
         return self._public.to_place
 
     @property
-    def drawn(self) -> int:
-        """The card that I drew or took last; NO_CARD before my first draw."""
-        return self._seat.drawn
-
-    @property
     def melds(self) -> list[int]:
         """The melds on the table, each a set of cards."""
         return table_melds(self.layout)
@@ -121,31 +108,11 @@ class View:
         """The cards that could be laid off as the table stands, wherever they are."""
         return self._public.fits
 
-    @property
-    def upcard(self) -> int:
-        """The top card of the pile, or NO_CARD while it is empty."""
-        return self._public.upcard
-
-    @property
-    def pile(self) -> list[int]:
-        """The discard pile in order, the upcard last."""
-        return [self._public.pile[index] + 0 for index in range(self._public.pile_size)]
-
-    @property
-    def pile_cards(self) -> int:
-        """The discard pile as a set."""
-        return self._public.pile_cards
-
     def pick_up(self, card: int) -> int:
         """The set that taking this card of the pile would bring: it and all above it."""
         if not (is_card(card) and self._public.pile_cards >> card & 1):
             raise ValueError("pick_up() needs a card of the pile")
         return pick_up_of(self._public, card)
-
-    @property
-    def stock_size(self) -> int:
-        """The cards left in the stock."""
-        return self._public.stock_size
 
     @property
     def restocks(self) -> int:
@@ -200,11 +167,6 @@ class View:
         return _counted_from(self._seat.position, self._public.mover, self.players)
 
     @property
-    def turn(self) -> int:
-        """The number of this turn, from 1, counting every player's turns."""
-        return self._public.turn
-
-    @property
     def may_go_rummy(self) -> bool:
         """Whether it is my turn, and going out in it would be going rummy."""
         return self._public.may_go_rummy and self._public.mover == self._seat.position
@@ -218,11 +180,6 @@ class View:
             player = _counted_from(self._seat.position, move.player, self.players)
             found.append(Move(player, move.action + 0, move.card + 0, move.cards))
         return found
-
-    @property
-    def single_hand(self) -> bool:
-        """Whether the game is just this hand, as under --hands."""
-        return self._public.single_hand
 
     @property
     def earlier_hands(self) -> list[EndedHand]:
@@ -251,24 +208,6 @@ class View:
     def rules(self) -> Rules:
         """The rules in force, by their option names."""
         return self._seat.rules
-
-    @property
-    def hand_memory(self) -> list[int]:
-        """64 ints of my own, all 0 at the start of each hand."""
-        return self._seat.mind.hand_memory
-
-    @property
-    def game_memory(self) -> list[int]:
-        """64 ints of my own, all 0 at the start of each game."""
-        return self._seat.mind.game_memory
-
-    def random(self) -> float:
-        """A number from 0 up to 1, from my private seeded stream."""
-        return random_fraction(self._seat.mind.stream)
-
-    def random_below(self, limit: int) -> int:
-        """A whole number from 0 to limit - 1, from my private seeded stream."""
-        return random_below(self._seat.mind.stream, limit)
 
     def __repr__(self) -> str:
         players = [self.player(player) for player in range(self.players)]

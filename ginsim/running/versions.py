@@ -10,7 +10,7 @@ import ginsim
 
 _PLAY = (
     *("cards.py", "engine.py", "melds.py", "scoresheet.py", "seating.py", "streams.py"),
-    *("gin/*.py", "rummy/*.py", "kit/*.py", "plugins/seats.py"),
+    *("views.py", "gin/*.py", "rummy/*.py", "kit/*.py", "plugins/seats.py"),
 )
 
 

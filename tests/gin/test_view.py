@@ -6,7 +6,7 @@ from ginsim import kit
 from ginsim.gin.state import Ask
 from ginsim.gin.view import View
 
-PROPERTIES = [name for name, value in vars(View).items() if isinstance(value, property)]
+PROPERTIES = [name for name in dir(View) if isinstance(getattr(View, name), property)]
 MINE = "5c 6c 7c 9d 9h 2s Jh Qh 2d Kd"
 
 
