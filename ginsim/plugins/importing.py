@@ -9,6 +9,7 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from importlib import resources
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -18,6 +19,7 @@ from typing import Any
 from ginsim.native import store
 
 _PREFIX = "ginsim_bot_"
+_BUNDLED = "ginsim.strategies"
 _NEVER_HELPERS = sys.stdlib_module_names | {"ginsim", "numba", "numpy"}
 _importers: dict[str, "Importer"] = {}
 """By the name of each private package."""
@@ -96,6 +98,10 @@ class Importer:
         if level and level > scope["__package__"].count(".") + 1:
             package = self._package(Path(scope["__file__"]).parents[level - 1])
             return builtins.__import__(f"{package}.{name}".strip("."), scope, None, names)
+        if names and not level and f"{name}.".startswith(f"{_BUNDLED}."):
+            # As helpers, bundled bots are hashed, and a run notices an upgrade that changes them.
+            package = self._package(Path(str(resources.files(_BUNDLED))))
+            return builtins.__import__(package + name.removeprefix(_BUNDLED), scope, None, names)
         if level or not (folder := self.folder_of(top)):
             return builtins.__import__(name, scope, None, names, level)
         package = self._package(folder)

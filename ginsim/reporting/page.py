@@ -78,7 +78,7 @@ def _strategies(run: "Run") -> Sheet:
             rows[player.name] = [
                 player.name,
                 ", ".join(params),
-                "bundled" if record.bundled else record.entry,
+                "bundled" if record.bundled else Path(record.entry).name,
                 record.files.get(record.entry, "")[:12],
                 "compiled" if record.compiled else "plain Python",
             ]

@@ -17,23 +17,24 @@ _NARROWEST_NAMES = 16
 
 def show(summary: Json, console: Console) -> None:
     """The verdict, the standings, the outcome rates and the cross-table."""
-    _say(summary["verdict"], "bold", console)
-    _say(summary["evidence"], "", console)
+    say(summary["verdict"], "bold", console)
+    say(summary["evidence"], "", console)
     for sheet in at_a_glance(summary):
-        _print(sheet, console)
+        print_sheet(sheet, console)
     console.print()
     for note in summary["notes"]:
-        _say(note, "yellow", console)
-    _say(scope(summary), "dim", console)
+        say(note, "yellow", console)
+    say(scope(summary), "dim", console)
 
 
-def _say(words: str, style: str, console: Console) -> None:
-    """Rich would leave a space at the end of each wrapped line."""
+def say(words: str, style: str, console: Console) -> None:
+    """Prints a paragraph. Rich's own wrapping would leave a space at the end of each line."""
     for line in wrap(printable(words), console.width, break_on_hyphens=False):
         console.print(_text(line, style))
 
 
-def _print(sheet: Sheet, console: Console) -> None:
+def print_sheet(sheet: Sheet, console: Console) -> None:
+    """Prints a table with its title and note."""
     console.print()
     console.print(_text(sheet.title, "bold"))
     for part, columns in enumerate(_parts(sheet, console.width)):
@@ -46,7 +47,7 @@ def _print(sheet: Sheet, console: Console) -> None:
         if part:
             console.print()
         console.print(table)
-    _say(sheet.note, "dim", console)
+    say(sheet.note, "dim", console)
 
 
 def _parts(sheet: Sheet, width: int) -> Iterator[list[int]]:

@@ -54,6 +54,13 @@ def test_a_helper_that_is_imported_only_in_play_is_tracked():
     assert "late.py" in loading.read(Path(bot("mine.py", knock="import late")).resolve())[1].files
 
 
+def test_a_bundled_bot_that_is_imported_is_tracked():
+    source = loading.read(Path(bot("mine.py", "from ginsim.strategies import patient")).resolve())[
+        1
+    ]
+    assert {Path(name).name for name in source.files} == {"mine.py", "patient.py", "eager.py"}
+
+
 def test_an_object_of_a_helpers_class_can_be_unpickled():
     write("model.py", "class Model:\n    limit = 4")
     Path("model.pickle").write_bytes(b"cmodel\nModel\n)R" + pickle.STOP)
@@ -103,7 +110,8 @@ class Strategy:
 """
     write("bots/mine.py", source)
     folder = ginsim.match("bots/mine.py", "simple", games=2, jobs=1).path
-    assert {path.name for path in folder.glob("sources/mine/**/*.*")} == {"mine.py", "weights.txt"}
+    saved = {path.name for path in folder.glob("sources/mine/**/*.*") if path.is_file()}
+    assert saved == {"mine.py", "eager.py", "weights.txt"}
     assert not any(b"secret" in path.read_bytes() for path in folder.rglob("*") if path.is_file())
     write("bots/weights.txt", "2")
     assert "weights.txt has been edited" in cli("resume", folder, status=2).stderr
