@@ -18,9 +18,8 @@ lint: .venv/dev.stamp
 bench: .venv/dev.stamp
 	$(BIN)/python -m benchmarks $(ONLY)
 
-# The matrices are too small to share among threads.
 train: .venv/run.stamp
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training
+	$(BIN)/python -m training
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

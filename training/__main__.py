@@ -1,15 +1,12 @@
 """The command that trains the champion and writes its weights."""
 
-import time
 from pathlib import Path
 
 import click
-import numpy as np
 
-from training.course import DECISIONS_A_ROUND, Plan, duel, train
-from training.league import STRATEGIES, Rival
-
-_CHECKPOINT_DIVISORS = (64, 16, 4, 1)
+from training.checkpoints import train_and_save
+from training.course import DECISIONS_A_ROUND, Plan
+from training.league import STRATEGIES
 
 
 @click.command(context_settings={"show_default": True})
@@ -40,22 +37,7 @@ _CHECKPOINT_DIVISORS = (64, 16, 4, 1)
 )
 def main(seed: int, rounds: int, games: int, checkpoints: Path, out: Path) -> None:
     """Trains the champion from nothing. Each checkpoint plays marjj and the checkpoint before."""
-    for folder in (checkpoints, out.parent):
-        folder.mkdir(parents=True, exist_ok=True)
-    stops, previous = {rounds // divisor for divisor in _CHECKPOINT_DIVISORS}, None
-    click.echo(f"Training for {rounds:,} rounds from seed {seed}.")
-    for done, nets in enumerate(train(Plan(rounds), seed), 1):
-        if done not in stops:
-            continue
-        np.savez(checkpoints / f"round-{done}.npz", nets=nets)
-        line = f"Round {done:,}, {time.process_time():,.0f} s of CPU: "
-        line += f"{duel(nets, Rival('marjj'), games, seed + done):.1%} against marjj"
-        if previous is not None:
-            line += f", {duel(nets, previous, games, seed + done):.1%} against the last"
-        click.echo(line)
-        previous = nets
-    np.savez(out, nets=nets)
-    click.echo(f"Wrote {out}.")
+    train_and_save(seed, rounds, games, checkpoints, out)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The training program: that it learns, repeats itself, and trains the bot that is shipped."""
 
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 import pytest
@@ -14,33 +15,46 @@ from strategies._champion_stakes import ENDINGS
 from strategies.champion import NETS
 from training import league
 from training.__main__ import main
-from training.course import Plan, duel, train
+from training.checkpoints import train_and_save
+from training.course import duel
 from training.learning import belief_loss
 from training.lessons import ending_shares
 from training.network import Network
 from training.optimizer import Soap
 
 
-def test_the_command_learns_to_beat_simple():
-    result = CliRunner().invoke(main, "--rounds 12 --games 20 --out new/nets.npz")
-    assert result.exit_code == 0, result.output
-    assert "against the last" in result.output
-    assert {path.name for path in Path("results/training").iterdir()} == {
-        "round-3.npz",
-        "round-12.npz",
-    }
-    assert duel(np.load("new/nets.npz")["nets"], league.Rival("simple"), 400, seed=1) > 0.5
+@pytest.fixture(scope="module")
+def apart():
+    """Calls functions in a fresh process, whose NumPy keeps to one thread as training's does."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        yield lambda *call: pool.submit(*call).result()
 
 
-def test_a_seed_fixes_the_weights():
-    first, again, other = (next(train(Plan(), seed)).tobytes() for seed in (5, 5, 6))
-    assert first == again != other
+def test_a_short_training_beats_simple(apart, tmp_path):
+    out = tmp_path / "new" / "nets.npz"
+    apart(train_and_save, 1, 12, 20, tmp_path / "kept", out)
+    assert {path.name for path in (tmp_path / "kept").iterdir()} == {"round-3.npz", "round-12.npz"}
+    assert apart(duel, np.load(out)["nets"], league.Rival("simple"), 400, 1) > 0.5
 
 
-def test_training_plays_as_the_shipped_bot_does():
+def test_a_seed_fixes_the_weights(apart, tmp_path):
+    weights = []
+    for seed in (5, 5, 6):
+        apart(train_and_save, seed, 1, 1, tmp_path, tmp_path / "nets.npz")
+        weights.append(np.load(tmp_path / "nets.npz")["nets"].tobytes())
+    assert weights[0] == weights[1] != weights[2]
+
+
+def test_training_plays_as_the_shipped_bot_does(apart):
     counts = sums(table("champion", "marjj", rules="eaai", seed=3), 100)
     won = counts["players.0.score"] / (2 * counts["games"])
-    assert duel(NETS, league.Rival("marjj"), 200, seed=3) == won
+    assert apart(duel, NETS, league.Rival("marjj"), 200, 3) == won
+
+
+def test_the_command_refuses_no_rounds():
+    result = CliRunner().invoke(main, "--rounds 0")
+    assert result.exit_code == 2
+    assert "--rounds" in result.output
 
 
 def test_the_held_out_bots_are_never_met():
