@@ -127,8 +127,11 @@ def commands(bench: Bench) -> Iterator[Row]:
     """Every other command and Python call, on a small job."""
     bench.run("ginsim match greedy simple --games 10000 --no-report --out small")
     tune = "greedy --against simple --vary knock_at=0..10 --vary score_weight=0..80 --no-report"
-    advise = bench.typical(f'ginsim advise --hand "{HAND}"', 3)
-    yield bench.time_row("advise", advise.wall, 6)
+    for case, position in {
+        "advise on a discard": f'--hand "{HAND}" --pile "Kd Qs 8c 9c Qc 5h Js"',
+        "advise on a draw": f'--hand "{HAND[:-3]}" --pile "Kd Qs 8c Ts"',
+    }.items():
+        yield bench.time_row(case, bench.typical(f"ginsim advise {position} --seed 1", 3).wall, 6)
     for case, command in {
         "strategies": "strategies",
         "rules": "rules standard",

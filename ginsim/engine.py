@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ginsim.game import Game
 from ginsim.native.calls import call
-from ginsim.native.jit import Kernel, renamed
+from ginsim.native.jit import long_kernel
 from ginsim.native.records import Record, leaves, numba_type
 from ginsim.options import Options
 from ginsim.scoresheet import (
@@ -138,10 +138,10 @@ class Engine(ABC):
 
     def play(self, sheet: Sheet, deal_sets: range) -> Batch:
         """Plays deal sets until they are done or the sheet's rows are full."""
-        loop, addresses = _compiled(type(self))
+        steps, start = _addresses(type(self)), deal_sets.start
         counts = np.frombuffer(self.table.counts, np.int64, sheet.sums.shape[1])
-        stop, hands = loop(self.table, addresses, deal_sets.start, deal_sets.stop, counts, *sheet)
-        played = range(deal_sets.start, stop)
+        stop, hands = _play_deal_sets(self.table, steps, start, deal_sets.stop, counts, *sheet)
+        played = range(start, stop)
         return Batch(played, sheet.hands[:hands], sheet.games[: len(played) * self.players])
 
     def count_names(self) -> tuple[str, ...]:
@@ -167,14 +167,15 @@ def _count_names(engine: type[Engine], players: int) -> tuple[str, ...]:
 
 
 @cache
-def _compiled(engine: type[Engine]) -> tuple[Kernel, Steps]:
+def _addresses(engine: type[Engine]) -> Steps:
     table = numba_type(engine.table_type)
     first, *others = engine.steps
     addresses = [first.address(table, types.int64, types.int64)]
     addresses += [step.address(table) for step in others]
-    return Kernel(renamed(_play_deal_sets, engine.game.name), nogil=True), Steps(*addresses)
+    return Steps(*addresses)
 
 
+@long_kernel
 def _play_deal_sets(
     table: Any,
     steps: Steps,

@@ -29,7 +29,7 @@ def showdown(
 
 def gin_rules(rules: str, changes: Mapping[str, Any]) -> GinRules:
     """The rules that a preset or file gives, which must be those of gin rummy."""
-    game, resolved = resolve(rules, changes)
+    _, resolved = resolve(rules, changes)
     if not isinstance(resolved, GinRules):
-        raise InputError(f"This is for gin rummy only, and {rules} is {game.title}.")
+        raise InputError(f"This is for gin rummy only, so it can't use the rules {rules}.")
     return resolved

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ginsim import kit
+from ginsim.kit.nets import layer_type, linear, rectified, sigmoid, size
 
-from ._champion_layers import layer_type, linear, rectified, sigmoid, size
 from ._champion_style import STYLE_SIZE
 
 _STOCK_STEPS = (2, 3, 4, 5, 7, 11, 17)

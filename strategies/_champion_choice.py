@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ginsim import kit
+from ginsim.kit.nets import exponential, layer_type, linear, rectified, size
 
 from ._champion_beliefs import BELIEF_NET, READING, TABLE, believe, describe_table, mark_cards
 from ._champion_features import KEPT, OUTLOOK, SOURCES, describe_kept, describe_outlook, partners
-from ._champion_layers import exponential, layer_type, linear, rectified, size
 from ._champion_stakes import COUNT_AFTER_KNOCK, ENDING_COUNT, FIRST_AFTER_KNOCK, set_stakes
 from ._champion_style import describe_style
 

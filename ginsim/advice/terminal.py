@@ -40,6 +40,9 @@ def _describe(position: Json, console: Console) -> None:
         "",
         console,
     )
+    if any(move["action"] == "pass" for move in position["moves"]):
+        later = "" if "player" in position else " For a later turn, give the whole --pile."
+        say(f"This is the opening offer.{later}", "", console)
     for label, key in {"Hand": "hand", "Pile": "pile", "Opponent has": "opponent_has"}.items():
         if position[key]:
             say(f"  {label:14}{position[key]}", "", console)

@@ -12,7 +12,7 @@ from ginsim.gin.engine import GinEngine
 from ginsim.gin.games import open_hand
 from ginsim.gin.rules import GinRules
 from ginsim.gin.scoring import knock_limit
-from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Table
+from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Rules, Table
 from ginsim.gin.turns import make_move
 from ginsim.melds import deadwood
 from ginsim.notation import parse_card, parse_cards, parse_sequence, show_card, show_cards
@@ -62,6 +62,7 @@ def read_position(
             f"At {typed.score[0]}-{typed.score[1]} the game is over: "
             f"it ends at {table.rules.target}."
         )
+    cards = _with_first_upcard(cards, typed.first_upcard, table.rules)
     _play_history(table, cards, typed.dealer)
     public = table.public
     if typed.first_upcard:
@@ -119,8 +120,31 @@ def _check_stage(cards: _Cards) -> None:
         )
     if len(cards.known) == HAND_SIZE and deadwood(cards.opponents) == 0:
         raise InputError("The opponent's ten cards all meld, so it has already gone gin.")
-    if not cards.drawn and len(cards.pile) > 2 and deadwood(cards.hand) == 0:
-        raise InputError("Your ten cards all meld, so you have already gone gin.")
+    if cards.taken != NO_CARD or not cards.drawn:
+        ten = cards.hand ^ (1 << cards.taken if cards.drawn else 0)
+        if len(cards.pile) + cards.drawn > 2 and deadwood(ten) == 0:
+            raise InputError("Your ten cards all meld, so you have already gone gin.")
+
+
+def _with_first_upcard(cards: _Cards, text: str, rules: Rules) -> _Cards:
+    """Checks the first upcard. If it is nowhere to be seen, the opponent has it."""
+    if not text:
+        matters = rules.upcard_limit or rules.ace_means_gin or rules.spade_doubles
+        if matters and not cards.pile and cards.taken == NO_CARD:
+            raise InputError("These rules depend on the first upcard. Give it as --taken.")
+        return cards
+    first = parse_card(text)
+    if first in cards.pile or first in cards.known or first == cards.taken:
+        return cards
+    if not cards.hand >> first & 1:
+        cards = cards._replace(known=[first, *cards.known])
+        _check_stage(cards)
+    elif not cards.drawn and len(cards.pile) == 1 and not cards.known:
+        raise InputError(
+            f"With one card in the pile this is the opening offer, so you can't yet hold the first "
+            f"upcard, {show_card(first)}."
+        )
+    return cards
 
 
 def _last_drawn(typed: Typed, cards: _Cards) -> int:
@@ -150,7 +174,10 @@ def _play_history(table: Table, cards: _Cards, dealer: bool) -> None:
         make_move(table, _NO)
     if cards.drawn:
         if public.phase == Phase.OFFER and not takes and dealer:
-            raise InputError("The first card of the stock goes to the player who did not deal.")
+            raise InputError(
+                "The first card of the stock goes to the player who did not deal. If the opponent "
+                "took the first upcard, give it as --opponent-has."
+            )
         _draw(table, _Turn(_ME, takes, taken))
         public.just_taken *= cards.taken != NO_CARD
 

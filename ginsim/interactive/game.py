@@ -13,14 +13,12 @@ from ginsim.advice.positions import position_at
 from ginsim.advice.query import DEFAULT_POLICY, Conditions
 from ginsim.advice.terminal import show_moves
 from ginsim.errors import InputError, RunError
-from ginsim.gin.rules import GIN
 from ginsim.gin.state import Phase, Table
 from ginsim.hands import gin_rules
 from ginsim.interactive import replies
 from ginsim.interactive.dealer import BOT, YOU
 from ginsim.interactive.screen import Screen
 from ginsim.notation import show_card
-from ginsim.plugins import specs
 from ginsim.reporting.text import printable
 from ginsim.running.execution import Execution
 from ginsim.running.notices import Notices
@@ -50,7 +48,6 @@ class Sitting(Conditions):
 def play(sitting: Sitting, console: Console) -> None:
     """Plays one game, or as much of it as the person stays for."""
     rules, notices = gin_rules(sitting.rules, sitting.set), Notices()
-    specs.find(specs.Spec.parse(sitting.policy), GIN)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # Bytes that are no text are just a typo.
     # Hints get a worker of their own, since a worker has room for one table.
@@ -60,6 +57,8 @@ def play(sitting: Sitting, console: Console) -> None:
     ):
         dealer, hints = Adviser(for_game, rules, notices), Adviser(for_hints, rules, notices)
         bot = dealer.load(sitting.bot, {})
+        if sitting.policy != DEFAULT_POLICY:
+            hints.load(sitting.policy, {})  # A bad one is refused now, not in mid-game.
         screen = Screen(console, bot.entrant.name)
         screen.tell(
             f"Gin rummy to {rules.target} against {screen.names[BOT]}, seed {sitting.seed}."

@@ -11,7 +11,8 @@ _YES, _NO = {"y", "yes"}, {"n", "no"}
 _TAKE = {"t", "take", "u", "up", "upcard"}
 _DECLINE = {"d", "draw", "s", "stock", "deck", "p", "pass"}
 _KNOCK = {"k", "knock", "gin"}
-_FILLERS = {"the", "of", "from", "and", "with", "it", "on", "discard", "throw"}
+_FILLERS = {"the", "of", "from", "and", "with", "it", "on"}
+_THROW = {"discard", "throw"}
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _SPELT = {
     **dict(zip(_RANK_WORDS.split(), RANKS.lower(), strict=True)),
@@ -31,6 +32,8 @@ def read_draw(words: list[str], view: kit.View) -> list[int]:
     """The answer to the draw."""
     if words and set(words) <= _DECLINE | _NO:
         return [False]
+    if re.fullmatch("(take|draw) (upcard|discards?( pile)?)", " ".join(words)):
+        return [True]
     named = [word for word in words if word not in _TAKE | _YES]
     if words and (not named or _card_or_none(named) == view.upcard):
         return [True]
@@ -41,7 +44,7 @@ def read_draw(words: list[str], view: kit.View) -> list[int]:
 def read_discard(words: list[str], view: kit.View) -> list[int]:
     """The card to discard, and after it True if the reply also knocks."""
     knocks = bool({"knock", "gin"} & set(words))
-    named = [word for word in words if word not in {"knock", "gin"}]
+    named = [word for word in words if word not in {"knock", "gin"} | _THROW]
     if len(named) > 1 and named[0] in ("d", "k") and _card_or_none(named) is None:
         knocks, named = knocks or named[0] == "k", named[1:]
     if not named:
@@ -72,8 +75,8 @@ def _card_in_hand(words: list[str], hand: int) -> int:
     text = _short(words)
     if len(text) == 1 and text.upper() in RANKS:
         held = hand & kit.of_rank(RANKS.index(text.upper()) + 1)
-        # A lone k may be meant as a knock, and a lone q as quit.
-        if kit.count(held) == 1 and words not in (["k"], ["q"]):
+        # A lone k may be meant as knock, q as quit and t as take.
+        if kit.count(held) == 1 and words not in (["k"], ["q"], ["t"]):
             return kit.first(held)
         raise InputError(
             f"Type the suit too: {kit.show(held).replace(' ', ' or ')}."

@@ -6,7 +6,6 @@ kernels keep their machine code in `store`.
 
 import pickle
 from collections.abc import Callable
-from types import FunctionType
 from typing import Any, TypeVar, cast
 
 from numba import types
@@ -59,7 +58,12 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         for name, kind in zip(self.py_func.__code__.co_varnames, arguments, strict=False):
             if self.py_func.__annotations__.get(name) is int and not _is_whole(kind):
                 raise TypeError(f"{self.__name__}() needs an int as {name}, not {kind}")
-        return super().compile(tuple(types.int64 if _is_whole(a) else a for a in arguments))
+        arguments = tuple(types.int64 if _is_whole(kind) else kind for kind in arguments)
+        if arguments not in self.overloads:
+            # The linker takes equal names for equal code, and Numba names a record by a number
+            # that another process may have given to another record.
+            self.py_func.__qualname__ = f"{self.__qualname__}_{store.digest(str(arguments))[:12]}"
+        return super().compile(arguments)
 
     def compiled(self, *arguments: Any) -> Any:
         """Numba's record of the version for these argument types."""
@@ -96,10 +100,3 @@ def jitable(function: F) -> F:
 def inlined(function: F) -> F:
     """Like `jitable`, but pasted into each compiled caller, whatever its argument types."""
     return cast(F, register_jitable(**OPTIONS | {"forceinline": True})(function))
-
-
-def renamed(function: Callable[..., Any], suffix: str) -> Callable[..., Any]:
-    """A copy whose machine code has a name of its own. The linker takes equal names for one."""
-    copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
-    copy.__qualname__ = f"{function.__qualname__}_{suffix}"
-    return copy

@@ -15,8 +15,6 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
 from numba.core.dispatcher import Dispatcher
 
 from ginsim.plugins.blame import is_users, is_users_module, show_line
@@ -92,8 +90,8 @@ class Reach:
             options["boundscheck"] = options.get("boundscheck") is not False
             self._note(options, value.locals, value._can_compile or value.signatures)
             self._visit_function(value.py_func)
-        elif isinstance(value, ir.Type | types.Type):
-            self._note(str(value))  # What they hold besides changes whenever anything is compiled.
+        elif type(value).__module__.startswith(("llvmlite.", "numba.core.types")):
+            self._note(str(value))  # What a type holds besides changes whenever anything compiles.
         elif isinstance(value, MethodType):
             self._visit((value.__func__, value.__self__))
         elif isinstance(value, type):

@@ -99,7 +99,7 @@ def find(spec: Spec, game: Game) -> Path:
         if spec.target in bundled(other) | local(other):
             raise InputError(
                 f"{spec.target} plays {other.title}, not {game.title}. "
-                f"Choose from: {', '.join(ours | theirs)}; or pick the game with --rules."
+                f"Choose from: {', '.join(ours | theirs)}. In a match, --rules picks the game."
             )
     raise unknown("strategy", spec.target, ours | theirs)
 

@@ -31,7 +31,7 @@ class Effort(NamedTuple):
     seconds: float
 
 
-FIRST, FURTHER, THOROUGH = Effort(100, 0.4), Effort(3, 0.03), Effort(3_000, 2.0)
+FIRST, FURTHER, THOROUGH = Effort(100, 0.4), Effort(3, 0.03), Effort(3_000, 1.0)
 """For a new strategy, for each further set of its parameters, and for `ginsim check`."""
 
 

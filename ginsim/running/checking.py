@@ -85,13 +85,13 @@ class _Checks:
             ):
                 matchups.append(Matchup(players=[self._subject, *others], rules=dict(rules)))
                 presets.append(preset)
-        run = self._play(matchups, self._games(0.3, 200))
+        run = self._play(matchups, self._games(0.1, 200))
         hands = sum(progress.tally["hands"].y for progress in run.matchups)
         detail = f"no fault in {hands:,} hands under {', '.join(game.presets)}"
         return _faults(run, presets) or Finding("legal", "ok", detail)
 
     def _independent(self) -> Iterator[Finding]:
-        games = range(max(self._games(0.5, 100), 4))
+        games = range(max(self._games(0.2, 100), 4))
         first, second, backwards = map(self._probe, (games, games, games[::-1]))
         if fault := first.fault or second.fault or backwards.fault:
             yield Finding("repeatable", "failed", fault.message)
@@ -125,7 +125,7 @@ class _Checks:
     def _strength(self) -> Iterator[Finding]:
         rules = dict(self._plan.rules)
         matchups = [Matchup(players=[self._subject, b], rules=rules) for b in self._baselines]
-        run = self._play(matchups, self._games(1.5, 2_000))
+        run = self._play(matchups, self._games(0.5, 2_000))
         if fault := _faults(run, [self._plan.experiment.rules] * len(matchups)):
             yield fault
             return

@@ -144,6 +144,12 @@ def test_a_typed_position_gets_a_history_that_leads_to_it(hand, pile, known, tak
         (["--hand", TEN, "--upcard", "8h", "--rules", "rummy"], "gin rummy only"),
         (["--hand", TEN, "--upcard", "8h", "--turn", "3"], "needs a results folder"),
         (["--hand", "As 2s 3s 4s 7c 7d 7h 9h Th Jh", "--pile", PILE], "already gone gin"),
+        (
+            ["--hand", "As 2s 3s 4s 7c 7d 7h 9h Th Jh 2d", "--taken", "2d", "--pile", PILE],
+            "gone gin",
+        ),
+        (["--hand", f"{TEN} 8h", "--rules", "oklahoma"], "depend on the first upcard"),
+        (["--hand", TEN, "--upcard", "8h", "--first-upcard", "As"], "opening offer"),
         (["results/nowhere"], "--game N --hand K --turn T"),
         ([], "Give your cards"),
     ],

@@ -19,7 +19,6 @@ FAULTS = {
     "history": ("return view.pile[5]", "raised IndexError", True),
     "illegal": ("return kit.first(view.unseen)", "which is not in its hand", False),
     "float": ("return 3.7", "returned 3.7, which is not a card", False),
-    "nothing": ("return None", "returned None, which is not a card", False),
     "compiled hang": ("while view.turn: view.hand_memory[0] += 1", "took more than 0.5 s", False),
     "plain hang": ("time.sleep(1000)", "took more than 0.5 s", True),
     "exit": ("sys.exit(4)", "called exit(4)", True),

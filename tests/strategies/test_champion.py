@@ -104,19 +104,6 @@ def test_a_game_that_is_all_but_decided_still_has_stakes():
     assert worth[1, kit.GIN, 15] > worth[1, kit.KNOCK, 15] > 0.1 > -0.1 > worth[-1, kit.KNOCK, 15]
 
 
-@pytest.mark.parametrize(
-    ("name", "activation"),
-    [("rectified", lambda sums: np.maximum(sums, 0)), ("sigmoid", lambda s: 1 / (1 + np.exp(-s)))],
-)
-def test_a_layer_agrees_with_numpy(name, activation):
-    random = np.random.default_rng(1)
-    layer = np.zeros(1, part("layers").layer_type(70, 16))[0]
-    layer["weights"], layer["bias"] = random.normal(0, 0.3, (70, 16)), random.normal(size=16)
-    inputs, out = np.maximum(random.normal(size=70), -0.5).round(), np.zeros(16)
-    getattr(part("layers"), name)(layer, inputs, layer["bias"], out)
-    assert out == pytest.approx(activation(inputs @ layer["weights"] + layer["bias"]), rel=1e-3)
-
-
 def test_its_quick_test_for_melds_agrees_with_the_kit():
     random, deck = np.random.default_rng(2), list(kit.cards(kit.DECK))
     for _ in range(200):

@@ -1,4 +1,4 @@
-"""Dense layers as vector instructions, which give the same bits on every processor.
+"""The kit's dense layers, as vector instructions that give the same bits on every processor.
 
 Most inputs are 0, and skipping them with the sums held in registers beats both BLAS and a Numba
 loop. Each function here is `f(layer, inputs, start, out)`: it writes its activation of
@@ -11,11 +11,15 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from ginsim.native.jit import Kernel
+
 _SINGLE, _WORD = ir.FloatType(), ir.IntType(64)
+_NUMBERS = {types.float32: _SINGLE, types.float64: ir.DoubleType()}
+_TOO_SHORT = "an array is shorter than the layer needs"
 _LARGEST_POWER = 30.0
 _SQUARINGS = 6
 
@@ -38,10 +42,18 @@ class _Vectors:
         self.type = ir.VectorType(_SINGLE, width)
 
     def pointer(self, kind: Any, value: Any) -> Any:
-        if isinstance(kind, types.Array):
-            value = self.context.make_array(kind)(self.context, self.builder, value).data
-            kind = kind.dtype
-        number = _SINGLE if kind == types.float32 else ir.DoubleType()
+        count = cgutils.intp_t(1)
+        if isinstance(kind, types.Array) and kind.layout == "C":
+            array = self.context.make_array(kind)(self.context, self.builder, value)
+            value, count, kind = array.data, array.nitems, kind.dtype
+        if isinstance(kind, types.Record):
+            count, kind = self.builder.mul(count, count.type(kind.size // 8)), types.float64
+        if kind not in _NUMBERS or not value.type.is_pointer:
+            raise TypeError(f"a layer works on contiguous arrays or records of floats, not {kind}")
+        too_few = self.builder.icmp_signed("<", count, count.type(self.width))
+        with cgutils.if_unlikely(self.builder, too_few):
+            self.context.call_conv.return_user_exc(self.builder, IndexError, (_TOO_SHORT,))
+        number = _NUMBERS[kind]
         return self.builder.bitcast(value, ir.VectorType(number, self.width).as_pointer())
 
     def load(self, kind: Any, value: Any) -> Any:
@@ -96,7 +108,7 @@ def _each_bit(builder: Any, word: Any) -> Iterator[Any]:
         builder.store(builder.and_(left, builder.sub(left, _WORD(1))), rest)
 
 
-def _dense(activate: Callable[[_Vectors, Any], Any]) -> Callable[[Any, Any, Any, Any], None]:
+def _dense(name: str, activate: Callable[[_Vectors, Any], Any]) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         layer, inputs, start, out = zip(signature.args, values, strict=True)
         height, width = layer[0].typeof("weights").shape
@@ -116,7 +128,7 @@ def _dense(activate: Callable[[_Vectors, Any], Any]) -> Callable[[Any, Any, Any,
                 index = builder.add(bit, _WORD(base))
                 amount = vectors.spread(builder.load(builder.gep(amounts, [index])))
                 first = builder.gep(rows, [builder.mul(index, _WORD(width))])
-                row = vectors.load(types.float32, first)
+                row = builder.load(builder.bitcast(first, vectors.type.as_pointer()), align=4)
                 builder.store(vectors.multiply_add(amount, row, builder.load(total)), total)
         vectors.store(activate(vectors, builder.load(total)), *out)
         return context.get_dummy_value()
@@ -126,10 +138,11 @@ def _dense(activate: Callable[[_Vectors, Any], Any]) -> Callable[[Any, Any, Any,
     def dense(layer: Any, inputs: Any, start: Any, out: Any) -> None:
         instructions(layer, inputs, start, out)
 
-    return njit(dense, no_cfunc_wrapper=True, _nrt=False)  # type: ignore[no-any-return]
+    dense.__qualname__ = name
+    return Kernel(dense, _nrt=False)
 
 
-linear = _dense(lambda vectors, total: total)
-rectified = _dense(lambda vectors, total: vectors.bound(total, ">", 0.0))
-exponential = _dense(_Vectors.exp)
-sigmoid = _dense(_Vectors.sigmoid)
+linear = _dense("linear", lambda vectors, total: total)
+rectified = _dense("rectified", lambda vectors, total: vectors.bound(total, ">", 0.0))
+exponential = _dense("exponential", _Vectors.exp)
+sigmoid = _dense("sigmoid", _Vectors.sigmoid)
