@@ -15,6 +15,7 @@ from ginsim.plugins import specs
 SIMPLE = "match simple simple --rules eaai"
 HAND = "5c 6c 7c 3d 9d 9h Jh Qh 2s 9s Ks"
 SHOWDOWN = ("5c 6c 7c 3d 9d 9h 9s Jh Qh Kh", "4d 5d Kd 4h 6h Th As 2s 3s 4s")
+_SECONDS_A_BOT = 6
 _BOT_TARGETS = {"greedy": 200, "marjj": 7, "champion": 1}
 
 
@@ -25,6 +26,8 @@ def engine(bench: Bench) -> Iterator[Row]:
     two = bench.play(f"{SIMPLE} --jobs 2", "--hands 20000000")
     measured = f"{two.wall:.1f} s against {one.wall:.1f}"
     yield Row("The same with two jobs", measured, one.wall / two.wall, "× one job", 1.8)
+    bare = bench.play(f"{SIMPLE} --jobs 1 --record summary", "--hands 20000000")
+    yield bench.rate_row("The same with no rows", bare)
     games = bench.play(f"{SIMPLE} --jobs 1", "--games 2000000")
     rate, single = games.hands / games.cpu, one.hands / one.cpu
     yield Row("The same as 2M whole games", f"{rate:,.0f} hands/s", rate / single, "× hands", 0.9)
@@ -51,8 +54,10 @@ def bots(bench: Bench) -> Iterator[Row]:
     """Each bundled bot, each preset, and users' files."""
     for name in specs.bundled(GIN):
         arguments = f"match {name} simple --rules eaai --jobs 1"
-        trial = json.loads(bench.play(arguments, "--games 200").output)
-        games = int(200 * 6 / trial["timing"]["cpu_seconds"])
+        games = 100
+        for seconds in (1, _SECONDS_A_BOT):
+            trial = json.loads(bench.play(arguments, f"--games {games}").output)
+            games = int(games * seconds / trial["timing"]["cpu_seconds"])
         cost = bench.play(arguments, f"--games {games}")
         yield bench.rate_row(f"{name} v simple", cost, _BOT_TARGETS.get(name))
     for preset in GIN.presets:
