@@ -104,10 +104,14 @@ def cluster(bench: Bench) -> Iterator[Row]:
     """Two Dask workers on this machine."""
     local = bench.play(f"{SIMPLE} --jobs 2", "--hands 6e7")
     with _dask(bench) as address:
-        remote = bench.play(f"{SIMPLE} --scheduler {address}", "--hands 6e7")
+        command = f"ginsim {SIMPLE} --scheduler {address} --seed 1 --no-report --hands"
+        starting = bench.typical(f"{command} 2", 3)
+        remote = bench.run(f"{command} 6e7 --out remote")
     measured = f"{remote.wall:.1f} s against {local.wall:.1f}"
     yield Row("Two Dask workers, 60M hands", measured, local.wall / remote.wall, "× two jobs", 0.85)
-    yield Row("The parent of that run", f"{remote.cpu:.1f} CPU-s", remote.cpu / 0.06, "ns a hand")
+    chunks = (bench.folder / "remote" / "ledger.jsonl").read_bytes().count(b"\n")
+    each = 1000 * (remote.cpu - starting.cpu) / chunks
+    yield Row("Its parent, after starting", f"{chunks} chunks", each, "CPU-ms a chunk")
 
 
 def startup(bench: Bench) -> Iterator[Row]:
@@ -137,6 +141,7 @@ def commands(bench: Bench) -> Iterator[Row]:
         "advise on a draw": f'--hand "{HAND[:-3]}" --pile "Kd Qs 8c Ts"',
     }.items():
         yield bench.time_row(case, bench.typical(f"ginsim advise {position} --seed 1", 3).wall, 6)
+    yield bench.time_row("new", bench.run("ginsim new fresh").wall)
     for case, command in {
         "strategies": "strategies",
         "rules": "rules standard",

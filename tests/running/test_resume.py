@@ -15,7 +15,7 @@ from support.runs import GINSIM, assert_same_run, bot, command, gone, ledger_lin
 import ginsim
 from ginsim.running import launch, schedule
 
-RUN = ["tournament", "simple", "greedy", "eager", "--games", "40000", "--seed", "9"]
+RUN = ["tournament", "simple", "greedy", "eager", "--games", "60000", "--seed", "9"]
 RUN += ["--set", "gin_bonus=40", "--no-report", "--jobs", "2", "--out"]
 SMALL = {"games": 400, "seed": 9}
 
@@ -50,7 +50,7 @@ def test_a_stopped_run_resumes_to_the_same_end(cli, unbroken, moment, stop):
         assert "ginsim resume run" in said
     assert "Traceback" not in said
     partial = ginsim.load("run")
-    assert 0 < len(partial.games) == partial.summary["games"] < 120_000
+    assert 0 < len(partial.games) == partial.summary["games"] < 180_000
     if stop == signal.SIGINT:
         assert "unfinished" in cli("report", "run").stdout
         assert "unfinished" in Path("run/report.html").read_text()
