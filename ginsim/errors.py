@@ -24,6 +24,11 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(names) or 'none'}.")
 
 
+def printable(text: object) -> str:
+    """The text with control characters spelt out, so that it can't act on a terminal or a file."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+
+
 def harmless(message: object) -> str:
     """A message with control characters other than line ends spelt out, for a terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(message))
+    return "\n".join(map(printable, str(message).split("\n")))

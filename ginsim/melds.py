@@ -36,6 +36,13 @@ def set_cards(cards: int) -> int:
 
 
 @kernel
+def paired_ranks(cards: int) -> int:
+    """Every card of the ranks that occur twice or more."""
+    both, either = cards & cards >> 2 * SUIT_BITS, cards | cards >> 2 * SUIT_BITS
+    return ((both | both >> SUIT_BITS | either & either >> SUIT_BITS) & ONE_SUIT) * EACH_SUIT
+
+
+@kernel
 def contested(hand: int) -> int:
     """The cards that could go in a run or in a set."""
     return run_cards(hand) & set_cards(hand)
@@ -100,13 +107,18 @@ def fourth_cards(melds: Melds) -> int:
 
 
 @kernel
+def fitting_cards(melds: Melds) -> int:
+    """A mask that, among cards outside the melds, picks those that could be laid off directly."""
+    return melds.runs << 1 | melds.runs >> 1 | fourth_cards(melds)
+
+
+@kernel
 def safest_melds(hand: int, unseen: int) -> Melds:
     """A least-deadwood arrangement on which the fewest points of `unseen` fit directly."""
     best, least = Melds(0, 0), (_WORSE_THAN_ANY, 0)
     for for_runs in each_subset(contested(hand)):
         melds = arrange(hand, for_runs)
-        fitting = melds.runs << 1 | melds.runs >> 1 | fourth_cards(melds)
-        cost = points(unmelded(hand, melds)), points(fitting & unseen)
+        cost = points(unmelded(hand, melds)), points(fitting_cards(melds) & unseen)
         if cost < least:
             best, least = melds, cost
     return best

@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from ginsim.errors import InputError
+from ginsim.errors import InputError, printable
 from ginsim.reporting.summary import summarize
-from ginsim.reporting.text import Json, printable
+from ginsim.reporting.text import Json
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.cards import DECK, EACH_SUIT, ONE_SUIT, SUIT_BITS, most_valuable, points
+from ginsim.cards import DECK, most_valuable, points
 from ginsim.gin.playouts import World, stack_stock
 from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat
 from ginsim.gin.view import View
-from ginsim.melds import Melds, best_discards, fourth_cards, safest_melds, unmelded
+from ginsim.melds import best_discards, fitting_cards, paired_ranks, safest_melds, unmelded
 from ginsim.native.bits import count_bits, highest_bit
 from ginsim.native.jit import inlined, kernel
 from ginsim.native.records import Record, record
@@ -93,7 +93,7 @@ def gather(evidence: Evidence, public: Public, seat: Seat) -> None:
     if public.phase == Phase.DISCARD:
         kept ^= 1 << highest_bit(best_discards(kept, view.legal_discards)[1])
     mine = safest_melds(kept, 0)
-    evidence.my_fits, evidence.my_deadwood = _fitting(mine), points(unmelded(kept, mine))
+    evidence.my_fits, evidence.my_deadwood = fitting_cards(mine), points(unmelded(kept, mine))
     evidence.knock_limit = view.knock_limit
     lead = (view.opponent_score - view.score) / view.rules.target
     evidence.lead = min(max(4 + round(4 * lead), 0), 8)
@@ -128,10 +128,10 @@ def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
         (0, count_bits(loose)),
         (stage // 2, count_bits(loose)),
         (evidence.last_discard, highest),
-        (stage // 3, count_bits(loose & (loose << 1 | loose >> 1 | _paired_ranks(loose)))),
+        (stage // 3, count_bits(loose & (loose << 1 | loose >> 1 | paired_ranks(loose)))),
         (0, count_bits(loose & evidence.known)),
         (0, count_bits(_completing(loose) & evidence.refused)),
-        (0, count_bits(_fitting(melds) & evidence.refused)),
+        (0, count_bits(fitting_cards(melds) & evidence.refused)),
         (stage // 3, count_bits(loose & evidence.my_fits)),
         (stage // 2, undercuts),
         (stage // 3 * 2 + i_may_knock, coarse),
@@ -145,22 +145,10 @@ def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
 
 
 @inlined
-def _fitting(melds: Melds) -> int:
-    return melds.runs << 1 | melds.runs >> 1 | fourth_cards(melds)
-
-
-@inlined
-def _paired_ranks(cards: int) -> int:
-    """Every card of the ranks that occur twice or more."""
-    both, either = cards & cards >> 2 * SUIT_BITS, cards | cards >> 2 * SUIT_BITS
-    return ((both | both >> SUIT_BITS | either & either >> SUIT_BITS) & ONE_SUIT) * EACH_SUIT
-
-
-@inlined
 def _completing(cards: int) -> int:
     """The cards that would make a meld with two of these."""
     runs = cards << 1 & cards << 2 | cards >> 1 & cards >> 2 | cards << 1 & cards >> 1
-    return (runs | _paired_ranks(cards)) & DECK
+    return (runs | paired_ranks(cards)) & DECK
 
 
 @kernel

@@ -9,11 +9,11 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from ginsim import kit
+from ginsim.errors import printable
 from ginsim.gin.showdown import describe_shown
 from ginsim.gin.state import Action, HandResult, Outcome, Table
 from ginsim.interactive.dealer import BOT, YOU
 from ginsim.notation import SUIT_SYMBOLS, SUITS, show_card
-from ginsim.reporting.text import printable
 from ginsim.seating import NOBODY
 
 _COLOURS = dict(zip(SUITS, ("green", "bright_blue", "red", "none"), strict=True))

@@ -1,7 +1,8 @@
 """The kit's calls that judge a hand of Rummy or 500 Rum: draws, plays, discards and outs."""
 
-from ginsim.cards import DECK, EACH_SUIT, ONE_SUIT, SUIT_BITS, most_valuable
+from ginsim.cards import DECK, most_valuable
 from ginsim.kit.basics import cards, checked, first, mask
+from ginsim.melds import paired_ranks
 from ginsim.native.jit import jitable, kernel
 from ginsim.rummy import layout as geometry
 from ginsim.rummy import plans, plays
@@ -112,17 +113,10 @@ def layoff(card: int, meld: int) -> int:
 
 
 @kernel
-def _paired_ranks(hand: int) -> int:
-    """Every card of the ranks that the hand has twice or more."""
-    both, either = hand & hand >> 2 * SUIT_BITS, hand | hand >> 2 * SUIT_BITS
-    return ((both | both >> SUIT_BITS | either & either >> SUIT_BITS) & ONE_SUIT) * EACH_SUIT
-
-
-@kernel
 def _outs(hand: int, layout: Layout) -> int:
     row = places_of(_off_table(hand, layout), layout.aces_high) | layout.runs
     gaps = row << 1 & row << 2 | row << 1 & row >> 1 | row >> 1 & row >> 2
-    found = lowered(gaps & places_of(DECK, layout.aces_high)) | _paired_ranks(hand | layout.sets)
+    found = lowered(gaps & places_of(DECK, layout.aces_high)) | paired_ranks(hand | layout.sets)
     return found & ~hand & ~table_cards(layout)
 
 
@@ -137,7 +131,7 @@ def _best_discard(hand: int, among: int, layout: Layout) -> int:
     spare = hand & ~_playable(hand, layout)
     row = places_of(spare, layout.aces_high)
     near = (row << 1 | row << 2 | row >> 1 | row >> 2) & row
-    lone = spare & ~lowered(near) & ~_paired_ranks(spare)
+    lone = spare & ~lowered(near) & ~paired_ranks(spare)
     choice = among & lone or among & spare or among
     return first(choice & ACES * layout.aces_high or most_valuable(choice)[1])
 

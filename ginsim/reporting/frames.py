@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from ginsim.errors import printable
 from ginsim.reporting import sheets
-from ginsim.reporting.text import Json, printable
+from ginsim.reporting.text import Json
 from ginsim.stats.estimate import Estimate
 
 _FORMULA_STARTS = ("=", "+", "-", "@")

@@ -3,8 +3,9 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ginsim.errors import printable
 from ginsim.reporting import sheets
-from ginsim.reporting.text import Json, printable, scope
+from ginsim.reporting.text import Json, scope
 
 
 def render(template: str, summary: Json, **values: object) -> str:

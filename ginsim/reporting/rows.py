@@ -10,9 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from ginsim.errors import InputError
+from ginsim.errors import InputError, printable
 from ginsim.reporting.matchups import Sample
-from ginsim.reporting.text import printable
 from ginsim.stats.blocks import BLOCKS, Integers
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ginsim.errors import printable
 from ginsim.reporting.sheets import Sheet, at_a_glance
-from ginsim.reporting.text import Json, printable, scope
+from ginsim.reporting.text import Json, scope
 
 _GAP = 2
 _NARROWEST_NAMES = 16

@@ -28,11 +28,6 @@ NET = Unit(sign="+")
 COUNT = Unit(decimals=2)
 
 
-def printable(text: object) -> str:
-    """The text with control characters spelt out, so that it can't act on a terminal or a file."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
-
-
 def listed(items: Sequence[str], most: int = 4, comma: str = ", ") -> str:
     """'a, b and c', cut short with a count when there are many."""
     shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else items

@@ -111,11 +111,13 @@ def _play(
     finish: Finish,
     resumed: bool = False,
 ) -> None:
-    meter = Meter(run)
+    meter, outdated = Meter(run), resumed
 
     def keep(entry: Entry, shards: Mapping[str, bytes]) -> None:
-        if resumed and not meter.started:
+        nonlocal outdated
+        if outdated:
             writer.reopen(run)
+            outdated = False
         writer.append(run.path, entry, shards)
         show(meter.count(entry), meter.hands)
         if entry.fault and execution.fail_fast:

@@ -71,11 +71,9 @@ class Meter:
         self._seconds_left: dict[int, float] = {}
         self._all_left = self._spent = 0.0
         self._deal_sets = self.hands = 0
-        self.started = False
 
     def count(self, entry: Entry) -> float:
         """Notes a stretch that the run has counted, and returns the share that is done."""
-        self.started = True
         played = entry.stop - entry.start
         self.hands += entry.tally["hands"].y
         self._deal_sets += played

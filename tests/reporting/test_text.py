@@ -2,7 +2,8 @@
 
 import pytest
 
-from ginsim.reporting.text import ELO, NET, PERCENT, in_brief, in_full, listed, printable
+from ginsim.errors import printable
+from ginsim.reporting.text import ELO, NET, PERCENT, in_brief, in_full, listed
 from ginsim.stats.estimate import Estimate
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import matplotlib.style
 from matplotlib.figure import Figure
 
+from ginsim.errors import printable
 from ginsim.game import Game
-from ginsim.reporting.text import printable
 
 WIDTH = 7.2
 """Inches: the full width of a two-column paper."""
