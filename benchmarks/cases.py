@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.measure import Bench, Row
 from ginsim.gin.rules import GIN
-from ginsim.plugins import specs
+from ginsim.plugins import finding
 
 SIMPLE = "match simple simple --rules eaai"
 HAND = "5c 6c 7c 3d 9d 9h Jh Qh 2s 9s Ks"
@@ -52,7 +52,7 @@ def scale(bench: Bench) -> Iterator[Row]:
 
 def bots(bench: Bench) -> Iterator[Row]:
     """Each bundled bot, each preset, and users' files."""
-    for name in specs.bundled(GIN):
+    for name in finding.bundled(GIN):
         arguments = f"match {name} simple --rules eaai --jobs 1"
         games = 100
         for seconds in (1, _SECONDS_A_BOT):

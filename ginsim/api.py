@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from ginsim.errors import InputError, unknown
 from ginsim.plugins.objects import Objects, Origin
-from ginsim.running import launch, writer
+from ginsim.running import launch
 from ginsim.running.execution import Execution
 from ginsim.running.experiment import Experiment
-from ginsim.running.folder import SUMMARY, Run
+from ginsim.running.folder import writer
+from ginsim.running.folder.run import SUMMARY, Run
 
 if TYPE_CHECKING:
     from ginsim.results import Results

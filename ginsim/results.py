@@ -12,7 +12,7 @@ from ginsim.reporting.text import Json
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ginsim.running.folder import Run
+    from ginsim.running.folder.run import Run
 
 # pandas and matplotlib take a second to import, so each is imported by the method that needs it.
 

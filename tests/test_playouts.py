@@ -14,7 +14,7 @@ from ginsim import kit
 from ginsim.gin.state import Ask
 from ginsim.gin.turns import make_move, play_move
 from ginsim.kit.policies import player
-from ginsim.plugins import loading, specs
+from ginsim.plugins import finding, loading
 from ginsim.plugins.reach import Reach
 
 MINE = "5c 6c 7c 9d 9h 9s Jh Qh 2d Ad"
@@ -203,6 +203,6 @@ def test_a_policys_illegal_move_is_not_taken_for_the_bots_own():
 
 
 def test_search_is_short_and_beats_its_rollout_policy():
-    assert len(Path(specs.bundled(table().game)["search"]).read_text().splitlines()) < 100
+    assert len(Path(finding.bundled(table().game)["search"]).read_text().splitlines()) < 100
     counts = sums(table("search", "greedy"), 400)
     assert counts["players.0.score"] / 2 / counts["games"] > 0.55

@@ -8,7 +8,7 @@ from ginsim.errors import RunError
 from ginsim.gin.rules import GIN, GinRules
 from ginsim.plugins.objects import Origin
 from ginsim.plugins.sources import Source
-from ginsim.running.executors import Executor
+from ginsim.running.executors.base import Executor
 from ginsim.running.messages import Entrant, Fault, Setup
 from ginsim.running.notices import Notices
 from ginsim.running.roster import Roster

@@ -62,8 +62,8 @@ def _typed(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
 
 
 def _recorded(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
-    from ginsim.running.folder import Run
-    from ginsim.running.originals import find_sources
+    from ginsim.running.folder.originals import find_sources
+    from ginsim.running.folder.run import Run
     from ginsim.running.runner import setup_of
 
     run, notices = Run.open(str(query.folder)), Notices()

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ginsim.engine import Engine
-from ginsim.running import faults
 from ginsim.running.messages import Setup, Wreck
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker import faults
+from ginsim.running.worker.workshop import Workshop
 
 Task = Callable[..., Any]
 

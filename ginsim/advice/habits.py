@@ -20,7 +20,7 @@ from ginsim.native.jit import jitable, long_kernel
 from ginsim.native.records import Record, record
 from ginsim.running.messages import Fault, Setup, Wreck
 from ginsim.running.notices import Notices
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker.workshop import Workshop
 from ginsim.streams import subkey
 
 _EXAMPLES = 80_000

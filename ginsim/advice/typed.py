@@ -17,7 +17,7 @@ from ginsim.gin.turns import make_move
 from ginsim.melds import deadwood
 from ginsim.notation import parse_card, parse_cards, parse_sequence, show_card, show_cards
 from ginsim.running.messages import Wreck
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker.workshop import Workshop
 
 _ME, _OPPONENT = range(2)
 _NO = 0

@@ -104,7 +104,7 @@ def present(results: "Results", as_json: bool, report: bool) -> None:
     """Prints a run and writes its report."""
     from ginsim.errors import harmless
     from ginsim.reporting.terminal import show
-    from ginsim.running.folder import shown
+    from ginsim.running.folder.run import shown
 
     try:
         if as_json:

@@ -25,7 +25,7 @@ def command(
     """Show a game of a run move by move, by playing it again."""
     from ginsim.errors import RunError, harmless
     from ginsim.reporting.transcript import lines
-    from ginsim.running.folder import Run
+    from ginsim.running.folder.run import Run
     from ginsim.running.replays import transcript
 
     told = transcript(Run.open(folder), matchup, game, hand, use_saved_sources, debug)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ginsim.cards import DECK, NO_CARD
 from ginsim.gin.state import HandResult, Phase, Public, Rules, Seat
+from ginsim.native.facades import facade
 from ginsim.native.jit import jitable
-from ginsim.native.records import facade
 from ginsim.notation import show_card, show_cards
 from ginsim.views import SeatView
 

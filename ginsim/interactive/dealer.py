@@ -7,7 +7,7 @@ from ginsim.engine import Engine
 from ginsim.gin.state import Phase
 from ginsim.gin.turns import make_move, play_move
 from ginsim.running.messages import Setup
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker.workshop import Workshop
 
 YOU, BOT = range(2)
 

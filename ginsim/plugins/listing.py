@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ginsim.game import Game
-from ginsim.plugins import specs
+from ginsim.plugins import finding
 
 
 class Listed(NamedTuple):
@@ -20,8 +20,8 @@ class Listed(NamedTuple):
 
 def list_strategies(game: Game) -> list[Listed]:
     """The bundled bots, and then those in ./strategies/."""
-    bundled = list(specs.bundled(game).values())
-    own = [path for path in specs.local(game).values() if path not in bundled]
+    bundled = list(finding.bundled(game).values())
+    own = [path for path in finding.local(game).values() if path not in bundled]
     return [Listed(p.stem, str(p), p in bundled, *_describe(p)) for p in bundled + own]
 
 

@@ -1,15 +1,12 @@
-"""Reads a strategy as users name it (`greedy:knock_at=4`, `bots/mine.py`), and finds its file."""
+"""Reads a strategy as users name it (`greedy:knock_at=4`, `bots/mine.py`)."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
-from ginsim.catalog import GAMES
-from ginsim.errors import InputError, unknown
-from ginsim.game import Game
+from ginsim.errors import InputError
 from ginsim.plugins.params import spell
 
 
@@ -53,60 +50,6 @@ def parse_pairs(pairs: Iterable[str], within: str) -> dict[str, str]:
             raise InputError(f"{key} is given twice in {within}.")
         found[key] = value
     return found
-
-
-def bundled_folder(game: Game) -> Path:
-    """Where a game's bundled bots are."""
-    return Path(str(resources.files("ginsim.strategies"))) / game.bundled
-
-
-def local_folder(game: Game) -> Path:
-    """Where a user's bots for a game are found by name."""
-    return Path("strategies", game.bundled)
-
-
-def bundled(game: Game) -> dict[str, Path]:
-    """The bots that come with ginsim, by name."""
-    return _bots_in(bundled_folder(game))
-
-
-def local(game: Game) -> dict[str, Path]:
-    """The bots in ./strategies/, by name."""
-    return _bots_in(local_folder(game))
-
-
-def find(spec: Spec, game: Game) -> Path:
-    """The file that a spec means."""
-    if spec.is_path:
-        path = Path(spec.target).expanduser()
-        if path.is_file():
-            return path.resolve()
-        if near := _bots_in(path.parent):
-            raise unknown("strategy file", spec.target, (f"{path.parent / n}.py" for n in near))
-        raise InputError(f"There is no strategy file {spec.target}.")
-    ours, theirs = bundled(game), local(game)
-    for name in (spec.target, spec.target.lower()):
-        if name in ours and name in theirs and ours[name].read_bytes() != theirs[name].read_bytes():
-            raise InputError(
-                f"{name} means two different files: {ours[name]} and {theirs[name]}. "
-                "Give a path, or rename yours."
-            )
-        if path_found := theirs.get(name) or ours.get(name):
-            return path_found
-    if Path(f"{spec.target}.py").is_file():
-        raise InputError(f"Unknown strategy {spec.target!r}. Did you mean {spec.target}.py?")
-    for other in GAMES.values():
-        if spec.target in bundled(other) | local(other):
-            raise InputError(
-                f"{spec.target} plays {other.title}, not {game.title}. "
-                f"Choose from: {', '.join(ours | theirs)}. In a match, --rules picks the game."
-            )
-    raise unknown("strategy", spec.target, ours | theirs)
-
-
-def _bots_in(folder: Path) -> dict[str, Path]:
-    files = sorted(folder.glob("*.py"))
-    return {path.stem: path.resolve() for path in files if not path.name.startswith(("_", "."))}
 
 
 class Numbering:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ginsim.errors import InputError
 from ginsim.game import Game
-from ginsim.plugins import specs
+from ginsim.plugins import finding
 
 
 def write_starter(name: str, game: Game, as_class: bool) -> Path:
@@ -17,11 +17,11 @@ def write_starter(name: str, game: Game, as_class: bool) -> Path:
             f"{name!r} can't name a strategy. Use letters, digits, - and _, starting with a letter "
             "or a digit; or give a path that ends in .py."
         )
-    elif name.lower() in specs.bundled(game):
+    elif name.lower() in finding.bundled(game):
         raise InputError(f"There is already a strategy called {name.lower()}. Choose another name.")
     else:
-        path = specs.local_folder(game) / f"{name}.py"
-    starter = specs.bundled_folder(game) / ("_starter_class.py" if as_class else "_starter.py")
+        path = finding.local_folder(game) / f"{name}.py"
+    starter = finding.bundled_folder(game) / ("_starter_class.py" if as_class else "_starter.py")
     if path.exists():
         raise InputError(f"{path} already exists. Choose another name.")
     try:

@@ -10,10 +10,10 @@ from ginsim.reporting.markup import render
 from ginsim.reporting.sections import Chart, Contents, Data, Part
 from ginsim.reporting.sheets import Sheet
 from ginsim.reporting.text import Json, setting
-from ginsim.running.folder import REPORTED
+from ginsim.running.folder.run import REPORTED
 
 if TYPE_CHECKING:
-    from ginsim.running.folder import Run
+    from ginsim.running.folder.run import Run
 
 
 def write_report(run: "Run", summary: Json) -> Path:

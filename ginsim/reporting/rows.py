@@ -15,7 +15,7 @@ from ginsim.reporting.matchups import Sample
 from ginsim.stats.blocks import BLOCKS, Integers
 
 if TYPE_CHECKING:
-    from ginsim.running.folder import Run
+    from ginsim.running.folder.run import Run
 
 LONGEST = 255
 """Longer hands, in turns, and longer games, in hands, are counted as this long."""

@@ -18,7 +18,7 @@ from ginsim.reporting.text import PERCENT_GAP, Json, in_full
 from ginsim.reporting.verdict import one_sided
 
 if TYPE_CHECKING:
-    from ginsim.running.folder import Run
+    from ginsim.running.folder.run import Run
 
 _MOST_BARS = 40
 _MOST_HISTORIES = 6

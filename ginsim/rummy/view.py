@@ -6,8 +6,8 @@ Players are counted from the viewer: 0 is me, 1 plays after me, and `players - 1
 from typing import NamedTuple
 
 from ginsim.cards import DECK, is_card
+from ginsim.native.facades import facade
 from ginsim.native.jit import jitable
-from ginsim.native.records import facade
 from ginsim.notation import show_card, show_cards
 from ginsim.rummy.layout import Layout, table_cards, table_melds
 from ginsim.rummy.plays import Turn, layout_of, pick_up_of, turn_of

@@ -7,10 +7,10 @@ from ginsim.catalog import resolve
 from ginsim.plugins.objects import Origin
 from ginsim.running import runner
 from ginsim.running.execution import Execution
-from ginsim.running.executors import Executor
+from ginsim.running.executors.base import Executor
 from ginsim.running.experiment import Experiment
-from ginsim.running.folder import Run
-from ginsim.running.manifest import Matchup
+from ginsim.running.folder.manifest import Matchup
+from ginsim.running.folder.run import Run
 from ginsim.running.messages import Probed
 from ginsim.running.notices import Notices
 from ginsim.running.plan import Plan
@@ -108,7 +108,7 @@ class _Checks:
         setup = runner.setup_of(manifest, sources, 0)
         with Execution(jobs=1).local(manifest.experiment.timeout, self._notices) as fresh:
             task = fresh.submit(
-                "ginsim.running.probing:probe", list(sources.values()), setup, games
+                "ginsim.running.worker.probing:probe", list(sources.values()), setup, games
             )
             probed: Probed = task.result()
         return probed

@@ -9,7 +9,8 @@ from pydantic import Field, model_validator
 
 from ginsim.errors import InputError
 from ginsim.options import Options
-from ginsim.running.executors import Executor, InProcess, Local, usable_cores
+from ginsim.running.executors.base import Executor
+from ginsim.running.executors.local import InProcess, Local, usable_cores
 from ginsim.running.notices import Notices
 
 
@@ -50,7 +51,7 @@ class Execution(Options):
         if not self.scheduler:
             yield local
             return
-        from ginsim.running.cluster import Cluster
+        from ginsim.running.executors.cluster import Cluster
 
         local.close()
         with Cluster(self.scheduler, timeout, notices) as cluster:

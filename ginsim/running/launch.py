@@ -10,14 +10,17 @@ from typing import Protocol
 from ginsim.errors import InputError, RunError
 from ginsim.plugins.objects import Origin
 from ginsim.plugins.sources import PICKLED, Source
-from ginsim.running import runner, writer
+from ginsim.running import runner
 from ginsim.running.execution import Execution
-from ginsim.running.executors import Executor
+from ginsim.running.executors.base import Executor
 from ginsim.running.experiment import Experiment
-from ginsim.running.folder import Entry, Run, shown
+from ginsim.running.folder import claiming, writer
+from ginsim.running.folder.ledger import Entry
+from ginsim.running.folder.originals import find_sources
+from ginsim.running.folder.run import Run, shown
 from ginsim.running.messages import Chunk, Fault
-from ginsim.running.notices import Meter, Notices
-from ginsim.running.originals import find_sources
+from ginsim.running.meter import Meter
+from ginsim.running.notices import Notices
 from ginsim.running.plan import Plan
 from ginsim.running.versions import engine_digest
 
@@ -42,8 +45,8 @@ def start(
     plan, notices = Plan(experiment, objects), Notices(execution.progress)
     out = execution.out and execution.out.expanduser()
     if out:
-        writer.check_free(out)
-    writer.check_space(plan.experiment, plan.games, out or Path("results"))
+        claiming.check_free(out)
+    claiming.check_space(plan.experiment, plan.games, out or Path("results"))
     workers = None if plan.games >= _LONG_RUN else 0
     with execution.local(experiment.timeout, notices, workers) as local:
         plan.roster.prepare(local, plan.rules, plan.first_point(), finish.get_ready)
@@ -57,7 +60,7 @@ def start(
                 from ginsim.running.tuning import tune
 
                 manifest = tune(plan, executor, notices)
-            with _claimed(out, experiment.kind) as folder:
+            with claiming.claimed(out, experiment.kind) as folder:
                 run = Run(manifest, folder, trusted=True)
                 writer.begin(
                     run, plan.roster.sources, plan.experiment.with_specs(plan.roster.pinned)
@@ -72,7 +75,7 @@ def resume(
     """Mends, finishes and perhaps extends a run. `size` may have new `games` or `hands`."""
     notices = Notices(execution.progress)
     Run.open(path, skip_damage=True)  # A folder that is no run gets no lock file.
-    with writer.locked(path):
+    with claiming.locked(path):
         run = Run.open(path, skip_damage=True)
         if run.manifest.engine != engine_digest():
             raise InputError(
@@ -84,7 +87,7 @@ def resume(
         experiment = _resized(run, size)
         run.manifest = run.manifest.model_copy(update={"experiment": experiment})
         left = (len(run.unplayed(n)) * len(m.players) for n, m in enumerate(run.manifest.matchups))
-        writer.check_space(experiment, sum(left), path)
+        claiming.check_space(experiment, sum(left), path)
         with (
             execution.local(experiment.timeout, notices) as local,
             execution.for_play(local, experiment.timeout, notices) as executor,
@@ -163,19 +166,6 @@ def _resized(run: Run, size: Mapping[str, object]) -> Experiment:
             f"--{unit} is the new total, so it can't be below this run's {old.size:,}."
         )
     return new
-
-
-@contextlib.contextmanager
-def _claimed(out: Path | None, kind: str) -> Iterator[Path]:
-    try:
-        if out:
-            out.mkdir(parents=True, exist_ok=True)
-        folder = out or writer.new_folder(kind)
-    except OSError as error:
-        raise InputError(f"Can't make {error.filename}: {error.strerror}. Try --out.") from None
-    with writer.locked(folder):
-        writer.check_free(folder)
-        yield folder
 
 
 @contextlib.contextmanager

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 
 from ginsim.errors import harmless
-from ginsim.running.folder import Entry, Run
 
 _LOG_SECONDS = 15.0
 _COMPILING = "Compiling. This happens once after installing ginsim or editing a strategy."
@@ -59,28 +58,3 @@ class Notices:
             yield lambda done, hands: progress.update(
                 task, completed=done, description=words(done, hands)
             )
-
-
-class Meter:
-    """How much of what was left of a run has been played, by the time that each matchup takes."""
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._unmeasured = {m: len(run.unplayed(m)) for m in range(len(run.matchups))}
-        self._unmeasured_sets = sum(self._unmeasured.values())
-        self._seconds_left: dict[int, float] = {}
-        self._all_left = self._spent = 0.0
-        self._deal_sets = self.hands = 0
-
-    def count(self, entry: Entry) -> float:
-        """Notes a stretch that the run has counted, and returns the share that is done."""
-        played = entry.stop - entry.start
-        self.hands += entry.tally["hands"].y
-        self._deal_sets += played
-        self._spent += entry.cpu_seconds
-        self._unmeasured_sets -= self._unmeasured.pop(entry.matchup, 0)
-        left = len(self._run.unplayed(entry.matchup)) * entry.cpu_seconds / max(played, 1)
-        self._all_left += left - self._seconds_left.get(entry.matchup, 0)
-        self._seconds_left[entry.matchup] = left
-        guessed = self._unmeasured_sets * self._spent / max(self._deal_sets, 1)
-        return self._spent / (self._spent + max(self._all_left + guessed, 1e-9))

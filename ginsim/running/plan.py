@@ -9,12 +9,12 @@ from typing import Any
 from ginsim.catalog import read_rules, resolve
 from ginsim.errors import InputError
 from ginsim.options import plain_name
-from ginsim.plugins import specs
+from ginsim.plugins import finding
 from ginsim.plugins.objects import Origin
 from ginsim.plugins.specs import Spec
 from ginsim.running.axes import MAX_POINTS, RULES, Span
 from ginsim.running.experiment import Experiment
-from ginsim.running.manifest import Manifest, Matchup
+from ginsim.running.folder.manifest import Manifest, Matchup
 from ginsim.running.roster import Roster, labels
 from ginsim.running.versions import engine_digest, versions
 
@@ -28,7 +28,9 @@ class Plan:
         self.seed = secrets.randbelow(10**9) if experiment.seed is None else experiment.seed
         strategies = experiment.strategies
         if experiment.kind == "tournament" and not strategies:
-            strategies = [name for name in specs.bundled(self.game) if name != experiment.gauntlet]
+            strategies = [
+                name for name in finding.bundled(self.game) if name != experiment.gauntlet
+            ]
         size = {"hands" if experiment.hands else "games": experiment.size}
         changes = {key: getattr(self.rules, key) for key in changes}
         self.experiment = experiment.model_copy(

@@ -8,10 +8,10 @@ import pandas as pd
 
 from ginsim.errors import InputError, RunError
 from ginsim.running.execution import Execution
-from ginsim.running.folder import Run
+from ginsim.running.folder.originals import find_sources
+from ginsim.running.folder.run import Run
 from ginsim.running.messages import Replayed
 from ginsim.running.notices import Notices
-from ginsim.running.originals import find_sources
 from ginsim.running.runner import setup_of
 from ginsim.running.versions import engine_digest
 
@@ -98,7 +98,7 @@ def _replay(
         )
     keys = {player.strategy for number in work for player in manifest.matchups[number].players}
     sources = find_sources(run, keys, use_saved)
-    task = "ginsim.running.replaying:replay_games"
+    task = "ginsim.running.worker.replaying:replay_games"
     with execution.local(manifest.experiment.timeout, Notices(execution.progress)) as executor:
         futures = []
         for number, parts in work.items():

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ginsim.game import Game
 from ginsim.options import Options
-from ginsim.plugins import specs
+from ginsim.plugins import finding
 from ginsim.plugins.objects import Origin
 from ginsim.plugins.params import bind
 from ginsim.plugins.sources import Source
 from ginsim.plugins.specs import Numbering, Spec
-from ginsim.running.executors import Executor, InProcess
-from ginsim.running.manifest import Matchup, Player, StrategyRecord
+from ginsim.running.executors.base import Executor
+from ginsim.running.executors.local import InProcess
+from ginsim.running.folder.manifest import Matchup, Player, StrategyRecord
 from ginsim.running.messages import Case, Prepared, Request
 from ginsim.running.notices import Notices
 
@@ -31,7 +32,7 @@ class Roster:
         found: dict[object, str] = {}
         names = Numbering()
         for spec in self.specs:
-            origin = objects.get(spec.target) or specs.find(spec, game)
+            origin = objects.get(spec.target) or finding.find(spec, game)
             identity = (
                 origin.digest if isinstance(origin, Source) else getattr(origin, "path", origin)
             )
@@ -58,7 +59,7 @@ class Roster:
                 )
                 plain = isinstance(executor, InProcess)
                 futures[key] = executor.submit(
-                    "ginsim.running.preparing:prepare", [], request, plain
+                    "ginsim.running.worker.preparing:prepare", [], request, plain
                 )
         meanwhile()
         self._prepared = {key: future.result() for key, future in futures.items()}
@@ -79,7 +80,7 @@ class Roster:
                 ):
                     self._compared.add(case)
                     cases.setdefault(player.strategy, []).append((player.params, matchup.rules))
-        task, sources = "ginsim.running.preparing:compare", self.sources
+        task, sources = "ginsim.running.worker.preparing:compare", self.sources
         futures = {
             key: executor.submit(task, [], key, sources[key], self._game.name, cases[key])
             for key in cases
@@ -113,7 +114,7 @@ class Roster:
     @property
     def records(self) -> dict[str, StrategyRecord]:
         """Each strategy as the manifest holds it."""
-        bundled = specs.bundled(self._game).values()
+        bundled = finding.bundled(self._game).values()
         return {
             key: StrategyRecord(
                 path=str(source.path) if source.path and source.path not in bundled else None,
@@ -128,7 +129,7 @@ class Roster:
     def pinned(self, spec: Spec) -> Spec:
         """The spec as it can be found from any folder: a bundled bot's name, or a full path."""
         path = self.prepared(spec).source.path
-        if path is None or specs.bundled(self._game).get(spec.target) == path:
+        if path is None or finding.bundled(self._game).get(spec.target) == path:
             return spec
         return spec._replace(target=str(path))
 

@@ -8,9 +8,10 @@ from functools import partial
 from queue import Empty, SimpleQueue
 
 from ginsim.plugins.sources import Source
-from ginsim.running.executors import Executor
-from ginsim.running.folder import Entry, Run, Stored
-from ginsim.running.manifest import Manifest
+from ginsim.running.executors.base import Executor
+from ginsim.running.folder.ledger import Entry, Stored
+from ginsim.running.folder.manifest import Manifest
+from ginsim.running.folder.run import Run
 from ginsim.running.messages import Chunk, Entrant, Played, Setup
 from ginsim.running.schedule import Schedule, StoppingRule
 
@@ -51,7 +52,7 @@ def submit_chunk(
     """Starts one chunk."""
     players = manifest.matchups[chunk.setup.matchup].players
     needed = [sources[player.strategy] for player in players]
-    return executor.submit("ginsim.running.playing:play_chunk", needed, chunk)
+    return executor.submit("ginsim.running.worker.playing:play_chunk", needed, chunk)
 
 
 def setup_of(manifest: Manifest, sources: Mapping[str, Source], number: int) -> Setup:

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ginsim.running.folder import Run
+from ginsim.running.folder.run import Run
 from ginsim.running.messages import Chunk, Played, Setup
 
 _PROBE_SECONDS = 0.05

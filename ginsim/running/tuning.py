@@ -8,9 +8,9 @@ from ginsim.plugins.params import Value, bind
 from ginsim.plugins.specs import Spec
 from ginsim.running import runner
 from ginsim.running.axes import Span
-from ginsim.running.executors import Executor
-from ginsim.running.folder import Run
-from ginsim.running.manifest import Manifest, Matchup, Trial, Tuning
+from ginsim.running.executors.base import Executor
+from ginsim.running.folder.manifest import Manifest, Matchup, Trial, Tuning
+from ginsim.running.folder.run import Run
 from ginsim.running.notices import Notices
 from ginsim.running.plan import Plan
 from ginsim.running.roster import labels

@@ -12,7 +12,7 @@ from ginsim.advice.messages import Typed
 from ginsim.gin.rules import GinRules
 from ginsim.gin.state import Phase
 from ginsim.gin.turns import play_move
-from ginsim.running.executors import Local
+from ginsim.running.executors.local import Local
 from ginsim.running.notices import Notices
 
 

@@ -7,7 +7,7 @@ import pytest
 from ginsim.catalog import resolve
 from ginsim.errors import IllegalMoveError
 from ginsim.kit import rummy
-from ginsim.plugins import loading, specs
+from ginsim.plugins import finding, loading
 from ginsim.plugins.seats import seat, seat_callback
 from ginsim.plugins.strategy import Strategy
 from ginsim.rummy import layout, moves, turns
@@ -22,7 +22,9 @@ def new_engine(preset, players=2, seed=1, single_hand=False, **changes):
 
 @cache
 def bundled(name):
-    return Strategy(name, loading.read(specs.bundled_folder(RUMMY) / f"{name}.py")[0], RUMMY.engine)
+    return Strategy(
+        name, loading.read(finding.bundled_folder(RUMMY) / f"{name}.py")[0], RUMMY.engine
+    )
 
 
 def seat_bots(engine, names, compiled=True):

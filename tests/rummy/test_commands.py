@@ -10,7 +10,7 @@ from support.runs import assert_same_run
 
 import ginsim
 from ginsim.errors import IllegalMoveError, InputError
-from ginsim.plugins import specs
+from ginsim.plugins import finding
 from ginsim.plugins.seats import seat_callback
 from ginsim.reporting.charts.field import fair_share
 from ginsim.rummy.rules import RUMMY
@@ -117,12 +117,12 @@ def test_too_many_players_is_an_error(preset, most):
 
 
 def test_a_bot_of_the_other_game_is_an_error():
-    gin_greedy = specs.bundled_folder(RUMMY).parent / "greedy.py"
+    gin_greedy = finding.bundled_folder(RUMMY).parent / "greedy.py"
     for bot in ("simple", str(gin_greedy)):
         with pytest.raises(InputError, match="plays gin rummy, not Rummy"):
             ginsim.match(bot, "greedy", rules="rummy", **QUICK)
     with pytest.raises(InputError, match="plays Rummy, not gin rummy"):
-        ginsim.match(str(specs.bundled(RUMMY)["greedy"]), "greedy", **QUICK)
+        ginsim.match(str(finding.bundled(RUMMY)["greedy"]), "greedy", **QUICK)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import ginsim
-from ginsim.running.manifest import FORMAT
+from ginsim.running.folder.manifest import FORMAT
 
 STORED = Path(__file__).parents[1] / "data" / "runs"
 

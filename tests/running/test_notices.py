@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from ginsim.running.folder import Entry
-from ginsim.running.notices import Meter
+from ginsim.running.folder.ledger import Entry
+from ginsim.running.meter import Meter
 from ginsim.running.tally import Tally
 
 

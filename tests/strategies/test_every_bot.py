@@ -6,9 +6,11 @@ from support.tables import sums, table
 import ginsim
 from ginsim.catalog import GAMES
 from ginsim.gin.rules import GIN
-from ginsim.plugins import specs
+from ginsim.plugins import finding
 
-BOTS = [(next(iter(game.presets)), name) for game in GAMES.values() for name in specs.bundled(game)]
+BOTS = [
+    (next(iter(game.presets)), name) for game in GAMES.values() for name in finding.bundled(game)
+]
 OPTIONS = [
     {"knock_limit": 0},
     {"knock_limit": 100, "undercut_on_tie": False, "undercut_bonus": 0},
@@ -26,7 +28,7 @@ def test_it_passes_ginsim_check(rules, name):
     assert [finding for finding in findings if finding.status != "ok"] == []
 
 
-@pytest.mark.parametrize("name", specs.bundled(GIN))
+@pytest.mark.parametrize("name", finding.bundled(GIN))
 def test_it_plays_legally_under_extreme_options(name):
     for options in OPTIONS:
         counts = sums(table(name, "simple", **{"max_hands": 20} | options), 5)

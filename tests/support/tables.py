@@ -8,14 +8,14 @@ from ginsim.gin.games import open_hand
 from ginsim.gin.rules import GIN
 from ginsim.gin.state import Ask
 from ginsim.notation import parse_sequence
-from ginsim.plugins import loading, seats, specs
+from ginsim.plugins import finding, loading, seats
 from ginsim.plugins.params import bind
 from ginsim.plugins.strategy import Strategy
 
 
 @cache
 def bundled(name):
-    return Strategy(name, loading.read(specs.bundled(GIN)[name])[0], GIN.engine)
+    return Strategy(name, loading.read(finding.bundled(GIN)[name])[0], GIN.engine)
 
 
 def table(*players, rules="standard", seed=1, single_hand=False, **changes):

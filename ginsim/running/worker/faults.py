@@ -5,7 +5,7 @@ from ginsim.errors import IllegalMoveError
 from ginsim.plugins import blame
 from ginsim.plugins.sources import root_of
 from ginsim.running.messages import Fault, Setup, Wreck
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker.workshop import Workshop
 from ginsim.seating import NEW_GAME, NOBODY
 
 STRATEGY_ERRORS = (Exception, SystemExit, KeyboardInterrupt)

@@ -1,6 +1,5 @@
 """Reads a results folder. Nothing in it is ever run as code."""
 
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -11,61 +10,14 @@ from ginsim.catalog import GAMES
 from ginsim.errors import InputError
 from ginsim.game import Game
 from ginsim.running.experiment import MAX_SIZE
-from ginsim.running.manifest import FORMAT, Manifest
+from ginsim.running.folder.ledger import Entry, Stretch
+from ginsim.running.folder.manifest import FORMAT, Manifest
 from ginsim.running.messages import Fault
 from ginsim.running.tally import Tally
 
 MANIFEST, LEDGER, SUMMARY = "run.json", "ledger.jsonl", "summary.json"
 REPORTED = ".report-files"
 """Lists the files of the report, which further play would outdate."""
-
-
-class Stored(BaseModel):
-    """What a whole shard looks like."""
-
-    size: int
-    crc32: int
-
-    @classmethod
-    def of(cls, data: bytes) -> Self:
-        """The marks of a shard with these contents."""
-        return cls(size=len(data), crc32=zlib.crc32(data))
-
-
-class Stretch(BaseModel):
-    """Consecutive deal sets of a matchup, and their shard in each folder of rows."""
-
-    matchup: int
-    start: int
-    stop: int
-    shards: dict[str, Stored]
-
-    def shard_path(self, folder: Path, table: str) -> Path:
-        """Where its rows are. Sorted by name, shards are in the order of their rows."""
-        return folder / table / f"{self.matchup:05}-{self.start:012}.parquet"
-
-    def is_whole(self, folder: Path, table: str) -> bool:
-        """Whether its shard is there, byte for byte."""
-        path = self.shard_path(folder, table)
-        return path.is_file() and Stored.of(path.read_bytes()) == self.shards[table]
-
-
-class Entry(Stretch):
-    """A line of the ledger. A stretch counts as played once its line is written."""
-
-    tally: Tally
-    stopped: bool = False
-    fault: Fault | None = None
-    seconds: float
-    cpu_seconds: float
-
-    def line(self) -> bytes:
-        """The entry as JSON, opening with a checksum of the rest."""
-        return _sealed(self.model_dump_json(exclude_defaults=True).encode()[1:] + b"\n")
-
-
-def _sealed(rest: bytes) -> bytes:
-    return b'{"crc32":%d,%b' % (zlib.crc32(rest), rest)
 
 
 class _Format(BaseModel):
@@ -138,14 +90,10 @@ class Run:
 
     def add_line(self, line: bytes) -> Entry | None:
         """Counts a line of the ledger, if it is sound and follows on from those before."""
-        if line != _sealed(line.partition(b",")[2]):
-            return None
-        try:
-            entry = Entry.model_validate_json(line)
-        except ValidationError:
-            return None
+        entry = Entry.from_line(line)
         if (
-            entry.matchup not in range(len(self.matchups))
+            entry is None
+            or entry.matchup not in range(len(self.matchups))
             or entry.start != self.matchups[entry.matchup].tally.deal_sets
             or entry.stop - entry.start != entry.tally.deal_sets
             or not entry.shards.keys() <= set(self.manifest.experiment.tables)

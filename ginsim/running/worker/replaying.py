@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from ginsim.cards import is_card
 from ginsim.engine import Engine
 from ginsim.notation import show_card, show_cards
-from ginsim.running import columns, faults
 from ginsim.running.messages import Replayed, Setup, Wreck
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker import columns, faults
+from ginsim.running.worker.workshop import Workshop
 from ginsim.scoresheet import GameResult
 
 _CARD_NAMES = [show_card(card) for card in range(64) if is_card(card)]

@@ -6,7 +6,7 @@ from ginsim.plugins import verdicts
 from ginsim.plugins.params import bind
 from ginsim.plugins.sources import Source
 from ginsim.running.messages import Case, Prepared, Request, Wreck
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker.workshop import Workshop
 
 
 def prepare(workshop: Workshop, request: Request, plain: bool, wreck: Wreck | None) -> Prepared:

@@ -18,6 +18,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import ginsim
 from ginsim.plugins.sources import Source
 from ginsim.running.messages import BOARD_BYTES, COMPILING, HEADER_BYTES, LOADING, Wreck
 
@@ -28,11 +29,11 @@ board, stack, home, *paths = sys.argv[1:]
 sys.path.insert(0, home)
 import ginsim
 sys.path = sys.path[1:] + [path for path in paths if path not in sys.path[1:]]
-from ginsim.running.worker import main
+from ginsim.running.worker.main import main
 main(board, stack)
 """
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_HOME = Path(__file__).parents[2]
+_HOME = Path(ginsim.__file__).parents[1]
 _LOOK_SECONDS = 0.1
 _LOADING_FACTOR = 10
 """How many decisions' time a strategy may take to import."""

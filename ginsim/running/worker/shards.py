@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ginsim.engine import Batch, Engine
-from ginsim.running import columns
+from ginsim.running.worker import columns
 
 
 class Shard:

@@ -8,9 +8,9 @@ from typing import Any
 
 from ginsim.plugins.importing import family
 from ginsim.plugins.strategy import Strategy
-from ginsim.running import faults
 from ginsim.running.messages import Probed, Setup, Wreck
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker import faults
+from ginsim.running.worker.workshop import Workshop
 
 
 def probe(workshop: Workshop, setup: Setup, games: Sequence[int], wreck: Wreck | None) -> Probed:

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ginsim.errors import InputError
-from ginsim.plugins import specs
+from ginsim.plugins import finding
 from ginsim.plugins.sources import Source, changed_files, is_own, root_of
-from ginsim.running.folder import Run
+from ginsim.running.folder.run import Run
 
 _SAVED = (
     "If you trust the copies in the results folder, play those with --use-saved-sources "
@@ -22,7 +22,7 @@ def find_sources(run: Run, keys: Collection[str], use_saved: bool) -> dict[str, 
 def _original(run: Run, key: str) -> Source:
     record = run.manifest.strategies[key]
     if record.bundled:
-        path = specs.bundled_folder(run.game).resolve() / Path(record.entry).name
+        path = finding.bundled_folder(run.game).resolve() / Path(record.entry).name
     elif record.path:
         path = Path(record.path)
     elif run.trusted:

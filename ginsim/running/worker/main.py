@@ -15,7 +15,7 @@ from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from ginsim.errors import InputError, RunError
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker.workshop import Workshop
 
 
 def main(board_path: str, stack_path: str) -> None:

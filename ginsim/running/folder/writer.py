@@ -1,83 +1,23 @@
 """Writes a results folder so that, whenever the writer dies, what it holds is a valid run."""
 
 import contextlib
-import itertools
 import os
 import re
-import shutil
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import tomli_w
-from filelock import FileLock, Timeout
 
 from ginsim.errors import InputError
 from ginsim.options import read_toml
 from ginsim.plugins.sources import Source, is_own
 from ginsim.running.experiment import Experiment
-from ginsim.running.folder import LEDGER, MANIFEST, REPORTED, SUMMARY, Entry, Run, Stored
+from ginsim.running.folder.ledger import Entry, Stored
+from ginsim.running.folder.run import LEDGER, MANIFEST, REPORTED, SUMMARY, Run
 
-_LOCK, _EXPERIMENT = ".lock", "experiment.toml"
+_EXPERIMENT = "experiment.toml"
 _REPORT_FILE = re.compile(r"(charts|tables)/\w+\.(png|svg|csv)")
-# The low ends of what runs take, so that no run which would fit is refused.
-_BYTES_A_ROW = {"hands": 5, "games": 4}
-_HANDS_A_GAME = 5
-_TRIFLE = 10**6
-
-
-def check_free(out: Path) -> None:
-    """Refuses a folder that a new run can't have to itself."""
-    if (out / MANIFEST).exists():
-        raise InputError(
-            f"{out} already holds a run. Choose another --out, or continue that run with "
-            f"`ginsim resume {out}`."
-        )
-    if out.exists() and (not out.is_dir() or any(p.name[0] != "." for p in out.iterdir())):
-        raise InputError(f"{out} is not an empty folder. Choose another --out.")
-
-
-def check_space(experiment: Experiment, games: int, folder: Path) -> None:
-    """Refuses games whose rows can't fit. A run that may stop early is let through."""
-    rows = {"games": games, "hands": games * (1 if experiment.hands else _HANDS_A_GAME)}
-    needed = sum(rows[table] * _BYTES_A_ROW[table] for table in experiment.tables)
-    existing = next(
-        path for path in (folder.absolute(), *folder.absolute().parents) if path.exists()
-    )
-    free = shutil.disk_usage(existing).free
-    if needed > max(free, _TRIFLE) and not experiment.stops_early:
-        raise InputError(
-            f"This run's rows need at least {needed / 1e6:,.0f} MB, and the disk has "
-            f"{free / 1e6:,.0f} MB free. Keep less with --record, or choose another --out."
-        )
-
-
-def new_folder(kind: str) -> Path:
-    """Makes a folder in results/ with a name of its own."""
-    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{kind}"
-    for number in itertools.count(1):
-        path = Path("results", stem if number == 1 else f"{stem}-{number}")
-        with contextlib.suppress(FileExistsError):
-            path.mkdir(parents=True)
-            break
-    return path
-
-
-@contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keeps other writers out. The system frees the lock if this process is killed."""
-    lock = FileLock(folder / _LOCK, blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(
-            f"Another ginsim is writing to {folder}. Wait for it, or stop it."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def replace(path: Path, parts: Iterable[bytes], sync: bool = False) -> None:

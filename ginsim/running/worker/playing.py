@@ -3,10 +3,10 @@
 import time
 
 from ginsim.engine import Engine, Sheet
-from ginsim.running import faults
 from ginsim.running.messages import Chunk, Fault, Played, Wreck
 from ginsim.running.tally import Sums, Tally
-from ginsim.running.workshop import Workshop
+from ginsim.running.worker import faults
+from ginsim.running.worker.workshop import Workshop
 from ginsim.scoresheet import look_size
 
 
@@ -27,7 +27,7 @@ def play_chunk(workshop: Workshop, chunk: Chunk, wreck: Wreck | None) -> Played:
 def _play(engine: Engine, chunk: Chunk, fault: Fault | None) -> Played:
     shards = []
     if chunk.tables and chunk.deal_sets:
-        from ginsim.running.shards import Shard
+        from ginsim.running.worker.shards import Shard
 
         shards = [Shard(table, engine, chunk.setup.matchup) for table in chunk.tables]
     sheet = engine.new_sheet()

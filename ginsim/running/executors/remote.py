@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ginsim import __version__
 from ginsim.errors import InputError
 from ginsim.plugins.sources import Source
-from ginsim.running.executors import Crew
+from ginsim.running.executors.crew import Crew
 from ginsim.running.versions import engine_digest
 
 VERSION = f"ginsim {__version__} (engine {engine_digest()})"

@@ -11,8 +11,8 @@ from typing import Any
 
 from ginsim.errors import InputError, RunError
 from ginsim.plugins.sources import Source
-from ginsim.running import remote
-from ginsim.running.executors import Executor
+from ginsim.running.executors import remote
+from ginsim.running.executors.base import Executor
 from ginsim.running.notices import Notices
 
 _CONNECT_SECONDS = 10

@@ -1,0 +1,67 @@
+"""The lines of ledger.jsonl, each of which counts a stretch of deals as played."""
+
+import contextlib
+import zlib
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ValidationError
+
+from ginsim.running.messages import Fault
+from ginsim.running.tally import Tally
+
+
+class Stored(BaseModel):
+    """What a whole shard looks like."""
+
+    size: int
+    crc32: int
+
+    @classmethod
+    def of(cls, data: bytes) -> Self:
+        """The marks of a shard with these contents."""
+        return cls(size=len(data), crc32=zlib.crc32(data))
+
+
+class Stretch(BaseModel):
+    """Consecutive deal sets of a matchup, and their shard in each folder of rows."""
+
+    matchup: int
+    start: int
+    stop: int
+    shards: dict[str, Stored]
+
+    def shard_path(self, folder: Path, table: str) -> Path:
+        """Where its rows are. Sorted by name, shards are in the order of their rows."""
+        return folder / table / f"{self.matchup:05}-{self.start:012}.parquet"
+
+    def is_whole(self, folder: Path, table: str) -> bool:
+        """Whether its shard is there, byte for byte."""
+        path = self.shard_path(folder, table)
+        return path.is_file() and Stored.of(path.read_bytes()) == self.shards[table]
+
+
+class Entry(Stretch):
+    """A line of the ledger. A stretch counts as played once its line is written."""
+
+    tally: Tally
+    stopped: bool = False
+    fault: Fault | None = None
+    seconds: float
+    cpu_seconds: float
+
+    def line(self) -> bytes:
+        """The entry as JSON, opening with a checksum of the rest."""
+        return _sealed(self.model_dump_json(exclude_defaults=True).encode()[1:] + b"\n")
+
+    @classmethod
+    def from_line(cls, line: bytes) -> Self | None:
+        """The entry that `line` wrote, or None if the line is damaged."""
+        if line == _sealed(line.partition(b",")[2]):
+            with contextlib.suppress(ValidationError):
+                return cls.model_validate_json(line)
+        return None
+
+
+def _sealed(rest: bytes) -> bytes:
+    return b'{"crc32":%d,%b' % (zlib.crc32(rest), rest)

@@ -1,0 +1,29 @@
+"""Estimates how much of a run has been played."""
+
+from ginsim.running.folder.ledger import Entry
+from ginsim.running.folder.run import Run
+
+
+class Meter:
+    """How much of what was left of a run has been played, by the time that each matchup takes."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._unmeasured = {m: len(run.unplayed(m)) for m in range(len(run.matchups))}
+        self._unmeasured_sets = sum(self._unmeasured.values())
+        self._seconds_left: dict[int, float] = {}
+        self._all_left = self._spent = 0.0
+        self._deal_sets = self.hands = 0
+
+    def count(self, entry: Entry) -> float:
+        """Notes a stretch that the run has counted, and returns the share that is done."""
+        played = entry.stop - entry.start
+        self.hands += entry.tally["hands"].y
+        self._deal_sets += played
+        self._spent += entry.cpu_seconds
+        self._unmeasured_sets -= self._unmeasured.pop(entry.matchup, 0)
+        left = len(self._run.unplayed(entry.matchup)) * entry.cpu_seconds / max(played, 1)
+        self._all_left += left - self._seconds_left.get(entry.matchup, 0)
+        self._seconds_left[entry.matchup] = left
+        guessed = self._unmeasured_sets * self._spent / max(self._deal_sets, 1)
+        return self._spent / (self._spent + max(self._all_left + guessed, 1e-9))

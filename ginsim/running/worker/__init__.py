@@ -1,0 +1,1 @@
+"""What runs within a worker process. Only this part of `running` imports Numba."""
