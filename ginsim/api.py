@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ginsim.errors import InputError, unknown
+from ginsim.options import without_none
 from ginsim.plugins.objects import Objects, Origin
 from ginsim.running import launch
 from ginsim.running.execution import Execution
@@ -121,11 +122,9 @@ def _split(options: Mapping[str, Any]) -> tuple[bool, Execution, dict[str, Any]]
     known = ["report", *Execution.model_fields, *Experiment.model_fields]
     for key in options.keys() - known:
         raise unknown("option", key, known)
-    given = {key: value for key, value in options.items() if value is not None}
+    given = without_none(options)
     report = bool(given.pop("report", False))
     execution = {key: given.pop(key) for key in Execution.model_fields if key in given}
-    if isinstance(given.get("rules"), os.PathLike):
-        given["rules"] = os.fspath(given["rules"])
     return report, Execution.checked(execution, "option"), given
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ginsim.errors import InputError, unknown
 from ginsim.game import Game
-from ginsim.gin.rules import GIN
+from ginsim.gin.rules import GIN, GinRules
 from ginsim.options import Options, plain_keys, plain_name, read_toml
 from ginsim.rummy.rules import RUMMY
 
@@ -38,3 +38,11 @@ def resolve(rules: str, changes: Mapping[str, Any]) -> tuple[Game, Options]:
     preset, changes = read_rules(rules, changes)
     game = PRESETS[preset]
     return game, game.rules.checked({**game.presets[preset], **changes}, "rule")
+
+
+def gin_rules(rules: str, changes: Mapping[str, Any]) -> GinRules:
+    """The rules that a preset or file gives, which must be those of gin rummy."""
+    _, resolved = resolve(rules, changes)
+    if not isinstance(resolved, GinRules):
+        raise InputError(f"This is for gin rummy only, so it can't use the rules {rules}.")
+    return resolved

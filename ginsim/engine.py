@@ -10,13 +10,13 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from ginsim.answers import Question
 from ginsim.game import Game
 from ginsim.native.calls import call
 from ginsim.native.jit import long_kernel
-from ginsim.native.records import Record, leaves, numba_type
-from ginsim.options import Options
+from ginsim.native.records import leaves, numba_type
+from ginsim.options import Choice, Options
 from ginsim.scoresheet import (
-    BLOCKS,
     LOOKS,
     MAX_PLAYERS,
     Counts,
@@ -26,7 +26,10 @@ from ginsim.scoresheet import (
     count_hand,
     look_of,
 )
-from ginsim.seating import NOBODY, Question
+from ginsim.seating import NOBODY
+from ginsim.stats import BLOCKS
+from ginsim.tables import BaseHandResult, BaseTable
+from ginsim.views import SeatView
 
 _BATCH_ROWS = 1 << 16
 
@@ -63,21 +66,21 @@ class Engine(ABC):
     """A table with its rules and seed. Each game fills in the class variables and the wording."""
 
     game: ClassVar[Game]
-    table_type: ClassVar[type[Record]]
-    view_type: ClassVar[type]
-    hand_type: ClassVar[type[Record]]
+    table_type: ClassVar[type[BaseTable]]
+    view_type: ClassVar[type[SeatView]]
+    hand_type: ClassVar[type[BaseHandResult]]
     steps: ClassVar[Steps]
     questions: ClassVar[Mapping[int, Question]]
     hand_columns: ClassVar[tuple[str, ...]]
     """The fields of `hand_type` that make a row of hands/."""
     nullable: ClassVar[frozenset[str]]
     """The columns in which -1 means that there is no value."""
-    actions: ClassVar[tuple[str, ...]]
-    """The name of each `action` in the table's log, whose rows also have `turn` and `player`."""
-    log_cards: ClassVar[tuple[str, ...]]
+    actions: ClassVar[type[Choice]]
+    """What a decision in the log can be."""
+    log_cards: ClassVar[tuple[str, ...]] = ("card", "upcard")
     """The log's fields that hold a card or NO_CARD."""
-    log_sets: ClassVar[tuple[str, ...]]
-    """The log's fields that hold a set of cards. `held` is the mover's hand before the move."""
+    log_sets: ClassVar[tuple[str, ...]] = ("held",)
+    """The log's fields that hold a set of cards."""
 
     def __init__(
         self, rules: Options, players: int, seed: int, single_hand: bool, memory: Any = None

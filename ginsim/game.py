@@ -15,15 +15,13 @@ class Game:
     """One card game. Its engine is imported on first use, so the parent process needs no Numba."""
 
     name: str
+    """That of its package, whose module `engine` has the `ENGINE`."""
     title: str
     rules: "type[Options]"
     presets: Mapping[str, Mapping[str, Any]]
     """Each preset's differences from the defaults of `rules`."""
     outcomes: Mapping[str, str]
-    """How a hand can end, by name, with a label for charts. The order is the engine's."""
-    winning_outcomes: tuple[str, ...]
-    """The outcomes that one player achieves; each gives a `<name>_rate` per player."""
-    engine_module: str
+    """How a hand can end, by name, with a label for charts, in the engine's order."""
     baselines: tuple[str, ...]
     """The bundled bots that `ginsim check` plays a strategy against."""
     most_players: Callable[[Any], int] = lambda rules: 2
@@ -34,7 +32,12 @@ class Game:
     """Further counts kept for each player and reported per hand, with their labels."""
 
     @property
+    def winning_outcomes(self) -> tuple[str, ...]:
+        """The outcomes that one player achieves; each gives a `<name>_rate` per player."""
+        return tuple(name for name in self.outcomes if name != "dead")
+
+    @property
     def engine(self) -> "type[Engine]":
         """The class that plays this game."""
-        engine: type[Engine] = import_module(self.engine_module).ENGINE
+        engine: type[Engine] = import_module(f"ginsim.{self.name}.engine").ENGINE
         return engine

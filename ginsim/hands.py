@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ginsim.catalog import DEFAULT_PRESET, resolve
-from ginsim.errors import InputError
+from ginsim.catalog import DEFAULT_PRESET, gin_rules
 from ginsim.gin.rules import GinRules
 from ginsim.gin.showdown import Showdown, judge_hand, judge_showdown
 
@@ -25,11 +24,3 @@ def showdown(
 ) -> Showdown:
     """Scores a knock. `melds`, such as "5c 6c 7c | 9d 9h 9s", are the knocker's."""
     return judge_showdown(knocker, defender, melds, gin_rules(rules, set or {}), upcard)
-
-
-def gin_rules(rules: str, changes: Mapping[str, Any]) -> GinRules:
-    """The rules that a preset or file gives, which must be those of gin rummy."""
-    _, resolved = resolve(rules, changes)
-    if not isinstance(resolved, GinRules):
-        raise InputError(f"This is for gin rummy only, so it can't use the rules {rules}.")
-    return resolved

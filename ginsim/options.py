@@ -4,6 +4,7 @@ import re
 import reprlib
 import tomllib
 from collections.abc import Mapping
+from enum import IntEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
@@ -21,6 +22,18 @@ MaxTurns = Annotated[int, Field(ge=1, le=MAX_TURNS, description="Turns after whi
 MaxHands = Annotated[
     int, Field(ge=1, le=MAX_HANDS, description="Hands after which a game is drawn")
 ]
+
+
+class Choice(IntEnum):
+    """Alternatives that users know by name, and the engine by a number from 0."""
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    @classmethod
+    def labels(cls, **special: str) -> dict[str, str]:
+        """Each name with its label in a chart, which is the name in words unless given here."""
+        return {str(each): str(each).replace("_", " ").capitalize() for each in cls} | special
 
 
 def plain_name(text: str) -> str:
@@ -53,8 +66,23 @@ def plain_keys(values: Mapping[str, Any]) -> dict[str, Any]:
     return plain
 
 
+def without_none(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were given."""
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def spell(value: object) -> str:
+    """A rule's or a parameter's value as a user would type it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def spell_pairs(values: Mapping[str, object], between: str = ", ") -> str:
+    """Settings as a user would type them, such as 'knock_at=4, rules.big_gin=false'."""
+    return between.join(f"{key}={spell(value)}" for key, value in values.items())
+
+
 class Options(BaseModel):
-    """Named settings, checked as a whole."""
+    """Named settings, checked as a whole. `Annotated[str, SomeChoice]` takes one of its names."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
@@ -78,11 +106,20 @@ class Options(BaseModel):
         )
 
     @classmethod
+    def given(cls, values: Mapping[str, Any], kind: str = "option") -> Self:
+        """The same for a command's options or a call's keywords, where None means the default."""
+        return cls.checked(without_none(values), kind)
+
+    @classmethod
     def choices(cls, key: str) -> tuple[str, ...]:
         """The names that a setting may take, or none if it is a number or a switch."""
-        kind = cls.model_fields[key].annotation
-        options = [part for part in (kind, *get_args(kind)) if get_origin(part) is Literal]
-        return get_args(options[0]) if options else ()
+        field = cls.model_fields[key]
+        for part in (field.annotation, *get_args(field.annotation), *field.metadata):
+            if get_origin(part) is Literal:
+                return get_args(part)
+            if isinstance(part, type) and issubclass(part, Choice):
+                return tuple(map(str, part))
+        return ()
 
     @field_validator("*", mode="before")
     @classmethod

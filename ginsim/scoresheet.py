@@ -10,7 +10,6 @@ from ginsim.seating import NOBODY
 MAX_PLAYERS = 6
 MAX_OUTCOMES = 6
 MAX_ACTIVITIES = 6
-BLOCKS = 256
 LOOKS = 256
 
 

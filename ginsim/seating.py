@@ -1,32 +1,18 @@
 """How any game's engine puts a question to the strategy in a seat."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple
-
-import numpy as np
-from numba import types
-from numba.extending import overload
+from typing import Annotated, Any
 
 from ginsim.errors import IllegalMoveError
 from ginsim.native.calls import call, call_python
 from ginsim.native.jit import inlined, jitable
 from ginsim.native.records import Record, record
-from ginsim.streams import Stream, below, player_key, subkey
+from ginsim.streams import Stream, player_key
 
 MAX_PARAMS = 32
 MEMORY_SIZE = 64
 NOBODY = -1
 NEW_GAME = 0
 """The question that tells a plain Python strategy to start afresh. Games number theirs from 1."""
-
-
-class Question(NamedTuple):
-    """One function of a strategy."""
-
-    name: str
-    required: bool
-    read: Callable[[Any, Any], int]
-    """Turns the seat and what the function returned into the int that the engine checks."""
 
 
 @record
@@ -86,6 +72,14 @@ def answers(policy: Policy, question: int) -> bool:
     return policy.questions >> question & 1 == 1
 
 
+@inlined
+def tell_all(table: Any, question: int) -> None:
+    """Calls a function whose answer doesn't matter, in each strategy that has it."""
+    for position in range(table.public.players):
+        if answers(table.seats[position].policy, question):
+            ask(table, position, question)
+
+
 @jitable
 def refuse(watch: Watch, position: int) -> None:
     """Stops play over the last answer. Nothing of the move may have happened yet."""
@@ -115,58 +109,3 @@ def seat_players(table: Any, deal_set: int, rotation: int) -> None:
         forget(seat.mind.game_memory)
         if answers(seat.policy, NEW_GAME):
             ask(table, position, NEW_GAME)
-
-
-@jitable
-def random_fraction(stream: Stream) -> float:
-    """The stream's next number, from 0 up to but not including 1."""
-    stream.used += 1
-    return (subkey(stream.key, stream.used) & (1 << 53) - 1) / (1 << 53)
-
-
-@jitable
-def random_below(stream: Stream, limit: int) -> int:
-    """The stream's next number, from 0 to limit - 1."""
-    if not 0 < limit < 1 << 31:
-        raise ValueError("random_below() needs a limit from 1 to 2**31 - 1")
-    stream.used += 1
-    return below(stream.key, stream.used, limit)
-
-
-def read_switch(seat: Any, answer: Any) -> int:
-    """Reads True or False."""
-    if answer is True or answer is False:
-        return answer
-    if isinstance(answer, np.bool_ | np.integer | int) and answer in (0, 1):
-        return int(answer)
-    raise IllegalMoveError(f"returned {answer!r}, which is not True or False")
-
-
-def read_int(seat: Any, answer: Any) -> int:
-    """Reads a card or a set of cards."""
-    if (
-        isinstance(answer, int | np.integer)
-        and type(answer) is not bool
-        and abs(int(answer)) < 1 << 63
-    ):
-        return int(answer)
-    raise IllegalMoveError(f"returned {answer!r}, which is not a card")
-
-
-@jitable
-def read_nothing(seat: Any, answer: Any) -> int:
-    """Ignores the answer."""
-    return 0
-
-
-def _compile_reader(reader: Callable[[Any, Any], int], accepted: Any) -> None:
-    # An answer of another type doesn't compile, so the plain reader gets to explain it.
-    def choose(seat: Any, answer: Any) -> Any:
-        kind = answer.type if isinstance(answer, types.Optional) else answer
-        return (lambda seat, answer: answer + 0) if isinstance(kind, accepted) else None
-
-    overload(reader, strict=False, inline="always")(choose)
-
-
-_compile_reader(read_switch, types.Boolean | types.Integer)
-_compile_reader(read_int, types.Integer)

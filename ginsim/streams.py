@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from ginsim.cards import DECK
-from ginsim.native.jit import kernel
+from ginsim.native.jit import jitable, kernel
 from ginsim.native.records import Record, record
 
-DEALS, PLAYERS = 0, 1
-"""What a key is for, so that cards and strategies never share a stream."""
+DEALS, PLAYERS, SEATS = range(3)
+"""What a key is for, so that cards, strategies and seats never share a stream."""
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -68,3 +68,19 @@ def shuffle_pack(pack: Any, seed: int, deal_set: int, hand: int) -> int:
 def player_key(seed: int, deal_set: int, rotation: int, position: int) -> int:
     """The key of one strategy's private stream in one game."""
     return subkey(subkey(subkey(subkey(seed, PLAYERS), deal_set), rotation), position)
+
+
+@jitable
+def random_fraction(stream: Stream) -> float:
+    """The stream's next number, from 0 up to but not including 1."""
+    stream.used += 1
+    return (subkey(stream.key, stream.used) & (1 << 53) - 1) / (1 << 53)
+
+
+@jitable
+def random_below(stream: Stream, limit: int) -> int:
+    """The stream's next number, from 0 to limit - 1."""
+    if not 0 < limit < 1 << 31:
+        raise ValueError("random_below() needs a limit from 1 to 2**31 - 1")
+    stream.used += 1
+    return below(stream.key, stream.used, limit)

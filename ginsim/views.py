@@ -1,28 +1,9 @@
 """The part of a strategy's view that every game has."""
 
-from typing import Protocol
+from typing import Any
 
-from ginsim.seating import Mind, random_below, random_fraction
-
-
-class PublicFields(Protocol):
-    """What any game's public record must have."""
-
-    upcard: int
-    pile: list[int]
-    pile_size: int
-    pile_cards: int
-    stock_size: int
-    turn: int
-    single_hand: bool
-
-
-class SeatFields(Protocol):
-    """What any game's seat must have."""
-
-    hand: int
-    drawn: int
-    mind: Mind
+from ginsim.streams import random_below, random_fraction
+from ginsim.tables import BasePublic, BaseSeat
 
 
 class SeatView:
@@ -30,7 +11,7 @@ class SeatView:
 
     __slots__ = ("_public", "_seat")
 
-    def __init__(self, public: PublicFields, seat: SeatFields) -> None:
+    def __init__(self, public: BasePublic, seat: BaseSeat) -> None:
         self._public = public
         self._seat = seat
 
@@ -73,6 +54,11 @@ class SeatView:
     def single_hand(self) -> bool:
         """Whether the game is just this hand, as under --hands."""
         return self._public.single_hand
+
+    @property
+    def rules(self) -> Any:
+        """The rules in force, by their option names."""
+        return self._seat.rules
 
     @property
     def hand_memory(self) -> list[int]:

@@ -73,7 +73,7 @@ def describe_outlook(view: kit.View, beliefs: Any, sources: Any, stakes: Any, ou
         outlook["their_known_loose"] += beliefs[card]["loose"]
     for rank in range(_LOW_RANKS):
         outlook["low_in_stock"][rank] = _chance(kit.of_rank(rank + 1), sources)
-    outlook["best_layoffs"] = view.rules.layoffs == 0
+    outlook["best_layoffs"] = view.rules.layoffs == kit.Layoffs.BEST
     outlook["big_gin"] = view.rules.big_gin
     for index in range(0, ENDING_COUNT, _STAKE_STEP):
         outlook["stakes"][index // _STAKE_STEP] = max(-6.0, min(stakes[index], 6.0)) / 2

@@ -34,7 +34,6 @@ FIRST_AFTER_KNOCK = len(_GIN_MARGINS) + len(_UNDERCUT_MARGINS)
 COUNT_AFTER_KNOCK = len(_KNOCK_MARGINS) + len(_UNDERCUT_MARGINS)
 """The endings that my own knock can have lie together."""
 
-_GRAND_TOTAL = 0
 _TYPICAL_POINTS = 25
 # Fitted to the exact chances in a race whose hands score as the bot's own do.
 _SLOPE, _EDGE, _OVERSHOOT = 0.28, 0.05, 18.0
@@ -75,7 +74,7 @@ def _standing(view: kit.View, side: int, points: int) -> tuple[int, int, int]:
     return (
         rules.target - view.score - (points if side == WON else 0),
         rules.target - view.opponent_score - (points if side == LOST else 0),
-        boxes * rules.box_bonus if rules.winner == _GRAND_TOTAL else 0,
+        boxes * rules.box_bonus if rules.winner == kit.Winner.GRAND_TOTAL else 0,
     )
 
 

@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from ginsim.advice.adviser import Adviser, Bot, Pair
 from ginsim.advice.query import Query
-from ginsim.catalog import resolve
+from ginsim.catalog import gin_rules
 from ginsim.errors import InputError, RunError
 from ginsim.gin.rules import GinRules
-from ginsim.options import Options
 from ginsim.plugins.objects import Origin
+from ginsim.reporting.text import Json
 from ginsim.running.execution import Execution
 from ginsim.running.notices import Notices
+from ginsim.stats.estimate import flattened
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Json = dict[str, Any]
 
 
 def advise(subject: Any = None, /, **options: Any) -> "pd.DataFrame":
@@ -41,8 +40,7 @@ def advise(subject: Any = None, /, **options: Any) -> "pd.DataFrame":
         [_row(position, move) for position in found["positions"] for move in position.pop("moves")]
     )
     frame.attrs = found
-    estimates = [name for name in frame if name.endswith(("_low", "_high"))]
-    return frame.astype({"deadwood": "Int64"} | dict.fromkeys(estimates, float))
+    return frame.astype({"deadwood": "Int64"})
 
 
 def analyse(query: Query, objects: Mapping[str, Origin]) -> Json:
@@ -52,7 +50,7 @@ def analyse(query: Query, objects: Mapping[str, Origin]) -> Json:
 
 
 def _typed(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
-    rules, notices = _gin_only(resolve(query.rules, query.set)[1]), Notices()
+    rules, notices = gin_rules(query.rules, query.set), Notices()
     with Execution(jobs=1, debug=query.debug).local(query.timeout, notices, 1) as executor:
         import_module("ginsim.advice.ranking")  # While the worker starts.
         adviser = Adviser(executor, rules, notices)
@@ -67,7 +65,7 @@ def _recorded(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
     from ginsim.running.runner import setup_of
 
     run, notices = Run.open(str(query.folder)), Notices()
-    _gin_only(run.game.rules.checked(run.manifest.rules, "rule"))
+    gin_rules(run.manifest.experiment.rules, {})
     number = _checked_turn(run, query)
     players = run.manifest.matchups[number].players
     sources = find_sources(run, {player.strategy for player in players}, query.use_saved_sources)
@@ -108,12 +106,6 @@ def _checked_turn(run: Any, query: Query) -> int:
     return int(told["matchup"])
 
 
-def _gin_only(rules: Options) -> GinRules:
-    if not isinstance(rules, GinRules):
-        raise InputError("Advice is for gin rummy only.")
-    return rules
-
-
 def _playing_on(adviser: Adviser, query: Query, objects: Mapping[str, Origin]) -> Pair:
     policy = adviser.load(query.policy, objects)
     return Pair(policy, adviser.load(query.opponent, objects) if query.opponent else policy)
@@ -122,8 +114,6 @@ def _playing_on(adviser: Adviser, query: Query, objects: Mapping[str, Origin]) -
 def _row(position: Json, move: Json) -> Json:
     row: Json = {key: position[key] for key in ("player", "decision") if key in position}
     for key, value in move.items():
-        if isinstance(value, dict):
-            row |= {key: value["value"], f"{key}_low": value["low"], f"{key}_high": value["high"]}
-        elif key != "played" or "player" in position:
+        if key != "played" or "player" in position:
             row[key] = value
-    return row | {"samples": position["samples"]}
+    return flattened(row) | {"samples": position["samples"]}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ginsim.engine import Engine
+from ginsim.plugins.blame import STRATEGY_ERRORS
 from ginsim.running.messages import Setup, Wreck
 from ginsim.running.worker import faults
 from ginsim.running.worker.workshop import Workshop
@@ -20,7 +21,7 @@ def guarded(play: Task, seated: Callable[[Workshop, Setup], Engine] = Workshop.t
         engine = seated(workshop, setup)
         try:
             return play(engine, *args)
-        except faults.STRATEGY_ERRORS as error:
+        except STRATEGY_ERRORS as error:
             # This play can't be dealt again to find a compiled line, so all count as plain.
             plain = tuple(entrant._replace(compiled=False) for entrant in setup.entrants)
             return faults.from_error(workshop, setup._replace(entrants=plain), engine, error)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -11,9 +10,9 @@ from pydantic import Field, field_validator, model_validator
 from ginsim.advice.messages import Typed
 from ginsim.catalog import DEFAULT_PRESET
 from ginsim.errors import InputError
-from ginsim.options import Options
+from ginsim.options import Options, without_none
 from ginsim.plugins.params import Value
-from ginsim.running.experiment import DEFAULT_TIMEOUT
+from ginsim.running.experiment import DEFAULT_TIMEOUT, RulesName, Seed, Timeout, fresh_seed
 
 DEFAULT_POLICY = "champion"
 MAX_SAMPLES = 1_000_000
@@ -24,16 +23,11 @@ _RECORDED = ("game", "turn", "matchup", "use_saved_sources")
 class Conditions(Options):
     """The options that `advise` and `play` share."""
 
-    rules: str = DEFAULT_PRESET
+    rules: RulesName = DEFAULT_PRESET
     set: dict[str, Value | str] = Field(default={})
     policy: str = DEFAULT_POLICY
-    seed: int = Field(default_factory=lambda: secrets.randbelow(10**9), ge=0, lt=1 << 63)
-    timeout: float = Field(default=DEFAULT_TIMEOUT, gt=0)
-
-    @field_validator("rules", mode="before")
-    @classmethod
-    def _path_as_text(cls, value: Any) -> Any:
-        return os.fspath(value) if isinstance(value, os.PathLike) else value
+    seed: Seed = Field(default_factory=fresh_seed)
+    timeout: Timeout = DEFAULT_TIMEOUT
 
 
 class Query(Conditions):
@@ -61,7 +55,7 @@ class Query(Conditions):
     @classmethod
     def of(cls, subject: Any, options: dict[str, Any]) -> Self:
         """The query about `subject`, which is cards, a results folder or None."""
-        given = {key: value for key, value in options.items() if value is not None}
+        given = without_none(options)
         if subject is not None:
             recorded = given.keys() & {"hand", "game", "turn"} or _is_folder(subject)
             given["folder" if recorded else "hand"] = subject

@@ -3,8 +3,7 @@
 from rich.console import Console
 
 from ginsim.reporting.sheets import Sheet
-from ginsim.reporting.terminal import print_sheet as print_sheet
-from ginsim.reporting.terminal import say as say
+from ginsim.reporting.terminal import print_sheet, say
 from ginsim.reporting.text import NET, PERCENT, Json, in_brief, listed
 from ginsim.stats.estimate import Estimate
 

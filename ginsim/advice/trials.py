@@ -14,7 +14,8 @@ from ginsim.advice.messages import Move, Position, Tried
 from ginsim.advice.positions import describe, records_of
 from ginsim.engine import Engine
 from ginsim.gin.playouts import UNDECIDED, World, lay_table, play_world
-from ginsim.gin.state import HAND_SIZE, Outcome, Phase, Public, Seat, Table
+from ginsim.gin.rules import Outcome
+from ginsim.gin.state import HAND_SIZE, Phase, Public, Seat, Table
 from ginsim.gin.view import View
 from ginsim.melds import deadwood
 from ginsim.native.jit import long_kernel

@@ -41,6 +41,9 @@ saved_sources_option = click.option(
 set_option = click.option(
     "--set", multiple=True, metavar="KEY=VALUE", callback=_pairs, help="Change one rule."
 )
+game_option = click.option(
+    "--rules", metavar="PRESET|FILE", help="Picks the game.  [default: standard]"
+)
 rules_options = _together(
     click.option("--rules", metavar="PRESET|FILE", help="See `ginsim rules`.  [default: standard]"),
     set_option,

@@ -30,9 +30,8 @@ def command(
 
     CARDS are ten, or eleven to choose a discard from, typed like "As Td 9c".
     """
-    from ginsim.catalog import DEFAULT_PRESET
+    from ginsim.catalog import DEFAULT_PRESET, gin_rules
     from ginsim.gin.showdown import Showdown, judge_hand, judge_showdown
-    from ginsim.hands import gin_rules
 
     text, chosen = " ".join(cards), gin_rules(rules or DEFAULT_PRESET, set)
     if against is None:

@@ -2,11 +2,13 @@
 
 import click
 
+from ginsim.cli.common import game_option
+
 
 @click.command()
 @click.argument("name")
 @click.option("--class", "as_class", is_flag=True, help="Write a class, which any library can use.")
-@click.option("--rules", metavar="PRESET|FILE", help="Picks the game.  [default: standard]")
+@game_option
 def command(name: str, as_class: bool, rules: str | None) -> None:
     """Write a short working strategy to start from.
 

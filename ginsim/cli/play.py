@@ -17,7 +17,4 @@ def command(strategy: str | None, **options: Any) -> None:
     """Play a game of gin rummy against a bot, champion by default."""
     from ginsim.interactive.game import Sitting, play
 
-    given = {
-        key: value for key, value in (options | {"bot": strategy}).items() if value is not None
-    }
-    play(Sitting.checked(given, "option"), console())
+    play(Sitting.given(options | {"bot": strategy}), console())

@@ -14,7 +14,7 @@ def command(preset: str | None, set: dict[str, str], as_json: bool) -> None:
     from rich.table import Table
 
     from ginsim.catalog import DEFAULT_PRESET, PRESETS, resolve
-    from ginsim.plugins.params import spell
+    from ginsim.options import spell, spell_pairs
 
     table = Table(box=None, pad_edge=False)
     if preset or set:
@@ -31,8 +31,7 @@ def command(preset: str | None, set: dict[str, str], as_json: bool) -> None:
         for heading in ("Preset", "Game", "Changes from the game's first preset"):
             table.add_column(heading, overflow="fold")
         for name, game in PRESETS.items():
-            changes = " ".join(f"{key}={spell(value)}" for key, value in game.presets[name].items())
-            table.add_row(name, game.title, changes or "none")
+            table.add_row(name, game.title, spell_pairs(game.presets[name], " ") or "none")
     if as_json:
         print_json(listing)
     else:

@@ -2,11 +2,11 @@
 
 import click
 
-from ginsim.cli.common import console, json_option, print_json
+from ginsim.cli.common import console, game_option, json_option, print_json
 
 
 @click.command()
-@click.option("--rules", metavar="PRESET|FILE", help="Picks the game.  [default: standard]")
+@game_option
 @json_option
 def command(rules: str | None, as_json: bool) -> None:
     """List the bundled bots and those in ./strategies/."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
-from ginsim.cards import is_card
+from ginsim.answers import Question, read_int, read_nothing, read_switch, why_not_discarded
 from ginsim.engine import Engine, Steps
 from ginsim.gin.games import close_hand, deal, start_game
 from ginsim.gin.rules import GIN
@@ -12,8 +12,6 @@ from ginsim.gin.state import MAX_MELDS, Action, Ask, HandResult, Seat, Table
 from ginsim.gin.turns import play_hand
 from ginsim.gin.view import View
 from ginsim.native.jit import jitable
-from ginsim.notation import show_card
-from ginsim.seating import Question, read_int, read_nothing, read_switch
 
 _MOVES = {
     "pass": "passes {}",
@@ -57,9 +55,7 @@ class GinEngine(Engine):
     nullable = frozenset(
         {"knocker", "winner", "knocker_deadwood", "defender_deadwood", "layoff_points"}
     )
-    actions = tuple(action.name.lower() for action in Action)
-    log_cards = ("card", "upcard")
-    log_sets = ("held",)
+    actions = Action
 
     def explain_refusal(self) -> str:
         watch = self.table.watch
@@ -73,11 +69,7 @@ class GinEngine(Engine):
             return f"returned melds that can't be declared: {problem}"
         if watch.question != Ask.DISCARD:
             return f"returned {answer}, which is not True or False"
-        if not is_card(answer):
-            return f"returned {answer}, which is not a card"
-        if seat.hand >> answer & 1:
-            return f"returned {show_card(answer)}, which it had just taken from the pile"
-        return f"returned {show_card(answer)}, which is not in its hand"
+        return why_not_discarded(seat.hand, answer)
 
     def describe_move(self, move: Mapping[str, Any]) -> str:
         return _MOVES[move["action"]].format(move["card"])

@@ -1,23 +1,19 @@
 """Plays a game of gin rummy hand by hand: the deal, the score sheet and the next dealer."""
 
-from ginsim.cards import NO_CARD
+from ginsim.gin.rules import NextDealer, Outcome
 from ginsim.gin.scoring import knock_limit, total_up
-from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Ask, NextDealer, Outcome, Phase, Table
+from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Ask, Phase, Table
 from ginsim.native.jit import jitable, kernel, long_kernel
-from ginsim.seating import NOBODY, answers, ask, forget, seat_players
+from ginsim.seating import NOBODY, tell_all
 from ginsim.streams import shuffle_pack
+from ginsim.tables import add_to_pile, deal_cards, open_game
 
 
 @long_kernel
 def start_game(table: Table, deal_set: int, rotation: int) -> int:
     """Sets up one game of a deal set. Position p sits in seat (p + rotation) % 2."""
-    public = table.public
-    public.dealer = (deal_set + rotation) % 2
-    public.hands_played = 0
-    table.game_over = False
-    for player in range(2):
-        public.scores[player] = public.boxes[player] = 0
-    seat_players(table, deal_set, rotation)
+    table.public.boxes[0] = table.public.boxes[1] = 0
+    open_game(table, deal_set, rotation, (deal_set + rotation) % 2)
     return 0
 
 
@@ -36,19 +32,13 @@ def open_hand(table: Table) -> None:
     """Deals from `table.pack`, which holds the stock, the upcard and then each seat's cards."""
     public = table.public
     for player in range(2):
-        seat, trail = table.seats[player], public.trails[player]
         first = STOCK_SIZE + 1 + HAND_SIZE * ((player + table.watch.rotation) & 1)
-        hand = 0
-        for index in range(HAND_SIZE):
-            hand |= 1 << table.pack[first + index]
-        seat.hand = hand
-        seat.drawn = NO_CARD
-        forget(seat.mind.hand_memory)
-        trail.known = trail.taken = trail.discarded = trail.declined = trail.passed = 0
-    upcard = table.pack[STOCK_SIZE]
-    public.first_upcard = public.upcard = public.pile[0] = upcard
-    public.pile_cards = 1 << upcard
-    public.pile_size = public.turn = 1
+        deal_cards(table, player, first, HAND_SIZE)
+        public.trails[player].passed = 0
+    public.first_upcard = upcard = table.pack[STOCK_SIZE]
+    public.pile_cards = public.pile_size = 0
+    add_to_pile(public, upcard)
+    public.turn = 1
     public.stock_size = STOCK_SIZE
     public.just_taken = public.move_count = table.log_size = 0
     public.knock_limit = knock_limit(table.rules, upcard)
@@ -68,9 +58,7 @@ def close_hand(table: Table) -> int:
         public.scores[result.winner] += result.points
         if result.points > 0 or result.outcome != Outcome.KNOCK:
             public.boxes[result.winner] += 1
-    for player in range(2):
-        if answers(table.seats[player].policy, Ask.HAND_ENDED.value):
-            ask(table, player, Ask.HAND_ENDED.value)
+    tell_all(table, Ask.HAND_ENDED.value)
 
     reached = max(public.scores[0], public.scores[1]) >= rules.target
     if reached or public.single_hand or public.hands_played >= rules.max_hands:

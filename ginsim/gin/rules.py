@@ -1,11 +1,51 @@
 """The options and presets of gin rummy."""
 
-from typing import Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from ginsim.game import Game
-from ginsim.options import Bonus, MaxHands, MaxTurns, Options, Target
+from ginsim.options import Bonus, Choice, MaxHands, MaxTurns, Options, Target
+
+
+class Outcome(Choice):
+    """How a hand ended."""
+
+    KNOCK = 0
+    GIN = 1
+    BIG_GIN = 2
+    UNDERCUT = 3
+    DEAD = 4
+
+
+class Shutout(Choice):
+    """The choices of the rule `shutout`."""
+
+    NONE = 0
+    DOUBLE_POINTS = 1
+    DOUBLE_BONUS = 2
+
+
+class Winner(Choice):
+    """The choices of the rule `winner`."""
+
+    GRAND_TOTAL = 0
+    FIRST_TO_TARGET = 1
+
+
+class NextDealer(Choice):
+    """The choices of the rule `next_dealer`."""
+
+    ALTERNATE = 0
+    LOSER = 1
+    WINNER = 2
+
+
+class Layoffs(Choice):
+    """The choices of the rule `layoffs`."""
+
+    BEST = 0
+    AFTER_MELDING = 1
 
 
 class GinRules(Options):
@@ -22,16 +62,14 @@ class GinRules(Options):
     box_bonus: Bonus = Field(
         default=25, description="Bonus for each hand won, at the end of the game"
     )
-    shutout: Literal["none", "double_points", "double_bonus"] = Field(
+    shutout: Annotated[str, Shutout] = Field(
         default="double_points", description="What doubles if the loser won no hand"
     )
-    winner: Literal["grand_total", "first_to_target"] = Field(
-        default="grand_total", description="Who wins the game"
-    )
-    next_dealer: Literal["alternate", "loser", "winner"] = Field(
+    winner: Annotated[str, Winner] = Field(default="grand_total", description="Who wins the game")
+    next_dealer: Annotated[str, NextDealer] = Field(
         default="alternate", description="Who deals after a scored hand"
     )
-    layoffs: Literal["best", "after_melding"] = Field(
+    layoffs: Annotated[str, Layoffs] = Field(
         default="best", description="Whether the defender melds with layoffs in mind"
     )
     upcard_limit: bool = Field(
@@ -76,14 +114,6 @@ GIN = Game(
             "spade_doubles": True,
         },
     },
-    outcomes={
-        "knock": "Knock",
-        "gin": "Gin",
-        "big_gin": "Big gin",
-        "undercut": "Undercut",
-        "dead": "Dead hand",
-    },
-    winning_outcomes=("knock", "gin", "big_gin", "undercut"),
-    engine_module="ginsim.gin.engine",
+    outcomes=Outcome.labels(dead="Dead hand"),
     baselines=("random", "simple", "greedy"),
 )

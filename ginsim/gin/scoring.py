@@ -1,7 +1,8 @@
 """Scores a showdown and a finished game."""
 
 from ginsim.cards import SUIT_BITS, points
-from ginsim.gin.state import HandResult, Layoffs, Outcome, Rules, Shutout, Table, Winner
+from ginsim.gin.rules import Layoffs, Outcome, Shutout, Winner
+from ginsim.gin.state import HandResult, Rules, Table
 from ginsim.melds import Melds, best_defence, layoffs, safest_melds, unmelded
 from ginsim.native.bits import count_bits
 from ginsim.native.jit import jitable, kernel

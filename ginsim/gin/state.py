@@ -1,13 +1,20 @@
-"""The records that hold a game of gin rummy. Players are known by their position in the matchup."""
+"""The records that hold a game of gin rummy."""
 
 from enum import IntEnum
 from typing import Annotated
 
 from ginsim.gin.rules import GinRules
-from ginsim.native.records import Int8, Int32, Record, record
-from ginsim.options import MAX_HANDS, MAX_TURNS
-from ginsim.scoresheet import Counts, GameResult
-from ginsim.seating import Mind, Policy, Watch
+from ginsim.native.records import Int32, Record, record
+from ginsim.options import MAX_HANDS, MAX_TURNS, Choice
+from ginsim.tables import (
+    BaseDecision,
+    BaseHandResult,
+    BaseMove,
+    BasePublic,
+    BaseSeat,
+    BaseTable,
+    BaseTrail,
+)
 
 HAND_SIZE = 10
 STOCK_SIZE = 31
@@ -34,7 +41,7 @@ class Phase(IntEnum):
     OVER = 4
 
 
-class Action(IntEnum):
+class Action(Choice):
     """What a player did. Only the first four are public."""
 
     PASS = 0
@@ -45,46 +52,6 @@ class Action(IntEnum):
     PLAY_ON = 5
 
 
-class Outcome(IntEnum):
-    """How a hand ended."""
-
-    KNOCK = 0
-    GIN = 1
-    BIG_GIN = 2
-    UNDERCUT = 3
-    DEAD = 4
-
-
-class Shutout(IntEnum):
-    """The choices of the rule `shutout`."""
-
-    NONE = 0
-    DOUBLE_POINTS = 1
-    DOUBLE_BONUS = 2
-
-
-class Winner(IntEnum):
-    """The choices of the rule `winner`."""
-
-    GRAND_TOTAL = 0
-    FIRST_TO_TARGET = 1
-
-
-class NextDealer(IntEnum):
-    """The choices of the rule `next_dealer`."""
-
-    ALTERNATE = 0
-    LOSER = 1
-    WINNER = 2
-
-
-class Layoffs(IntEnum):
-    """The choices of the rule `layoffs`."""
-
-    BEST = 0
-    AFTER_MELDING = 1
-
-
 @record
 class Rules(Record):
     """`GinRules`, with each choice as a number."""
@@ -93,24 +60,14 @@ class Rules(Record):
 
 
 @record
-class PublicMove(Record):
-    """A move as both players saw it. A card from the stock is NO_CARD."""
-
-    player: Int8
-    action: Int8
-    card: Int8
+class PublicMove(BaseMove):
+    """A move as both players saw it."""
 
 
 @record
-class Decision(Record):
-    """A move with what only its player saw, for replays. `held` is the hand before it."""
+class Decision(BaseDecision):
+    """A move with what only its player saw."""
 
-    turn: Int32
-    player: Int32
-    action: Int32
-    card: Int32
-    upcard: Int32
-    stock_size: Int32
     held: int
 
 
@@ -124,89 +81,50 @@ class Shown(Record):
 
 
 @record
-class HandResult(Record):
+class HandResult(BaseHandResult):
     """How a hand ended. Numbers that don't apply are -1."""
 
-    dealer: Int32
-    outcome: Int32
     knocker: Int32
-    winner: Int32
-    points: Int32
-    turns: Int32
     knocker_deadwood: Int32
     defender_deadwood: Int32
     layoff_points: Int32
-    capped: bool
     laid_off: int
     shown: Annotated[list[Shown], 2]
 
 
 @record
-class Trail(Record):
-    """What a player has done with the pile in this hand, as sets of cards."""
+class Trail(BaseTrail):
+    """What a player has done with the pile in this hand."""
 
-    known: int
-    taken: int
-    discarded: int
-    declined: int
     passed: int
 
 
 @record
-class Public(Record):
+class Public(BasePublic):
     """What both players know."""
 
-    phase: int
-    mover: int
-    dealer: int
-    turn: int
     knock_limit: int
     first_upcard: int
-    upcard: int
-    stock_size: int
-    just_taken: int
-    """The card that the mover can't discard, as a set."""
-    pile_cards: int
-    pile_size: int
-    pile: Annotated[list[Int8], STOCK_SIZE + 1]
     trails: Annotated[list[Trail], 2]
-    players: int
-    single_hand: bool
     scores: Annotated[list[int], 2]
     boxes: Annotated[list[int], 2]
-    hands_played: int
-    move_count: int
     moves: Annotated[list[PublicMove], 2 * MAX_TURNS + 2]
     results: Annotated[list[HandResult], MAX_HANDS]
 
 
 @record
-class Seat(Record):
+class Seat(BaseSeat):
     """What one player alone knows."""
 
-    position: int
-    hand: int
-    drawn: int
     declared: Annotated[list[int], MAX_MELDS]
     rules: Rules
-    """A copy, so that writing to it can't change the game."""
-    policy: Policy
-    mind: Mind
 
 
 @record
-class Table(Record):
-    """A whole game. The stock is the start of `pack`, and its top card comes last."""
+class Table(BaseTable):
+    """A whole game."""
 
-    watch: Watch
-    seed: int
     rules: Rules
-    pack: Annotated[list[Int8], 52]
     seats: Annotated[list[Seat], 2]
-    game_over: bool
-    game: GameResult
-    counts: Counts
-    logging: bool
-    log_size: int
     public: Public
     log: Annotated[list[Decision], 3 * MAX_TURNS + 2]

@@ -6,6 +6,7 @@ from ginsim.gin.state import MAX_MELDS, Action, Ask, Phase, Table
 from ginsim.melds import Melds, deadwood, deadwood_floor, is_run, is_set, safest_melds, unmelded
 from ginsim.native.jit import inlined, jitable, kernel, long_kernel
 from ginsim.seating import answers, ask, refuse
+from ginsim.tables import add_to_pile, announce, log_decision, remove_from_pile
 
 
 @long_kernel
@@ -57,9 +58,7 @@ def draw(table: Table, take: int) -> None:
         trail.known |= upcard
         trail.taken |= upcard
         public.just_taken = upcard
-        public.pile_cards &= ~upcard
-        public.pile_size -= 1
-        public.upcard = public.pile[public.pile_size - 1] if public.pile_size else NO_CARD
+        remove_from_pile(public, upcard)
     else:
         trail.declined |= upcard
         if public.phase == Phase.OFFER:
@@ -98,9 +97,7 @@ def discard(table: Table, card: int) -> None:
     seat.hand &= ~(1 << card)
     trail.known &= ~(1 << card)
     trail.discarded |= 1 << card
-    public.pile[public.pile_size] = public.upcard = card
-    public.pile_size += 1
-    public.pile_cards |= 1 << card
+    add_to_pile(public, card)
 
     left = deadwood_floor(seat.hand)
     if left <= public.knock_limit:
@@ -121,9 +118,9 @@ def knock(table: Table, knocks: int) -> None:
         refuse(table.watch, mover)
     if knocks:
         _show_down(table, answers(table.seats[mover].policy, Ask.MELDS.value))
-        _log(table, Action.KNOCK.value, NO_CARD)
+        log_decision(table, mover, Action.KNOCK.value, NO_CARD)
     else:
-        _log(table, Action.PLAY_ON.value, NO_CARD)
+        log_decision(table, mover, Action.PLAY_ON.value, NO_CARD)
         _end_turn(table)
 
 
@@ -180,25 +177,7 @@ def _declared_melds(table: Table) -> Melds:
 
 @kernel
 def _note(table: Table, action: int, card: int) -> None:
-    """Adds a move to the public history, before it is made."""
+    """Writes down a move of the mover's, before it is made."""
     public = table.public
-    move = public.moves[public.move_count]
-    move.player = public.mover
-    move.action = action
-    move.card = NO_CARD if action == Action.DRAW else card
-    public.move_count += 1
-    _log(table, action, card)
-
-
-@kernel
-def _log(table: Table, action: int, card: int) -> None:
-    if table.logging:
-        public, entry = table.public, table.log[table.log_size]
-        entry.turn = public.turn
-        entry.player = public.mover
-        entry.action = action
-        entry.card = card
-        entry.upcard = public.upcard
-        entry.stock_size = public.stock_size
-        entry.held = table.seats[public.mover].hand
-        table.log_size += 1
+    announce(public, public.mover, action, NO_CARD if action == Action.DRAW else card)
+    log_decision(table, public.mover, action, card)

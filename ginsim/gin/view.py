@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ginsim.cards import DECK, NO_CARD
-from ginsim.gin.state import HandResult, Phase, Public, Rules, Seat
+from ginsim.gin.state import HandResult, Phase, Public, Seat
 from ginsim.native.facades import facade
 from ginsim.native.jit import jitable
 from ginsim.notation import show_card, show_cards
@@ -164,11 +164,6 @@ class View(SeatView):
         if self._public.hands_played == 0:
             raise IndexError("no hand of this game has ended yet")
         return _ended(self._public.results[self._public.hands_played - 1], self._seat.position)
-
-    @property
-    def rules(self) -> Rules:
-        """The rules in force, by their option names."""
-        return self._seat.rules
 
     def __repr__(self) -> str:
         when = "opening offer" if self.opening else f"turn {self.turn}"

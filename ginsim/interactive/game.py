@@ -12,9 +12,9 @@ from ginsim.advice.adviser import Adviser, Bot, Pair
 from ginsim.advice.positions import position_at
 from ginsim.advice.query import DEFAULT_POLICY, Conditions
 from ginsim.advice.terminal import show_moves
+from ginsim.catalog import gin_rules
 from ginsim.errors import InputError, RunError, printable
 from ginsim.gin.state import Phase, Table
-from ginsim.hands import gin_rules
 from ginsim.interactive import replies
 from ginsim.interactive.dealer import BOT, YOU
 from ginsim.interactive.screen import Screen

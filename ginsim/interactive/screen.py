@@ -10,8 +10,9 @@ from rich.text import Text
 
 from ginsim import kit
 from ginsim.errors import printable
+from ginsim.gin.rules import Outcome
 from ginsim.gin.showdown import describe_shown
-from ginsim.gin.state import Action, HandResult, Outcome, Table
+from ginsim.gin.state import Action, HandResult, Table
 from ginsim.interactive.dealer import BOT, YOU
 from ginsim.notation import SUIT_SYMBOLS, SUITS, show_card
 from ginsim.seating import NOBODY

@@ -8,9 +8,41 @@ from numba.extending import overload
 
 from ginsim import cards as card_sets
 from ginsim import notation
-from ginsim.cards import DECK, EACH_SUIT, ONE_SUIT, SUIT_BITS, is_card
+from ginsim.cards import DECK, EACH_SUIT, NO_CARD, ONE_SUIT, SUIT_BITS, is_card
 from ginsim.native.bits import count_bits, each_bit, lowest_bit
 from ginsim.native.jit import jitable, kernel
+
+__all__ = [
+    "CLUBS",
+    "DECK",
+    "DIAMONDS",
+    "HEARTS",
+    "NO_CARD",
+    "SPADES",
+    "best_by",
+    "card",
+    "cards",
+    "count",
+    "first",
+    "has",
+    "highest",
+    "mask",
+    "neighbours",
+    "nth",
+    "of_rank",
+    "of_suit",
+    "parse",
+    "parse_card",
+    "points",
+    "random_card",
+    "rank",
+    "show",
+    "show_card",
+    "suit",
+    "value",
+]
+
+CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 
 
 @kernel

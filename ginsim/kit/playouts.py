@@ -12,8 +12,7 @@ from ginsim.gin.view import View
 from ginsim.kit.policies import Bot, Player, player
 from ginsim.native.bits import count_bits, each_bit
 from ginsim.native.jit import inlined, jitable, kernel
-from ginsim.seating import random_below, random_fraction
-from ginsim.streams import Stream, subkey
+from ginsim.streams import Stream, random_below, random_fraction, subkey
 
 PlayoutTable = NDArray[Any]
 """Two tables: one keeps the position, and the other is played at."""

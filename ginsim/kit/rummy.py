@@ -1,29 +1,7 @@
 """What authors of strategies for basic Rummy and 500 Rum import, card basics included."""
 
-from ginsim.kit import CLUBS, DECK, DIAMONDS, HEARTS, NO_CARD, SPADES
-from ginsim.kit.basics import (
-    best_by,
-    card,
-    cards,
-    count,
-    first,
-    has,
-    highest,
-    mask,
-    neighbours,
-    nth,
-    of_rank,
-    of_suit,
-    parse,
-    parse_card,
-    points,
-    random_card,
-    rank,
-    show,
-    show_card,
-    suit,
-    value,
-)
+from ginsim.kit import basics
+from ginsim.kit.basics import *  # noqa: F403
 from ginsim.kit.rummy_hands import (
     best_discard,
     best_draw,
@@ -39,7 +17,8 @@ from ginsim.kit.rummy_hands import (
     playable_points,
 )
 from ginsim.rummy.plans import DONE
-from ginsim.rummy.state import STOCK, Action, Outcome
+from ginsim.rummy.rules import MeldsPerTurn, Outcome, SeatOrder
+from ginsim.rummy.state import STOCK, Action
 from ginsim.rummy.view import View
 from ginsim.seating import NOBODY
 
@@ -50,61 +29,37 @@ OUT_WITH_DISCARD, OUT_WITHOUT_DISCARD, WENT_RUMMY, STOCK_RAN_OUT, TURN_LIMIT, DE
 
 __all__ = [
     "CALL",
-    "CLUBS",
     "DEAD",
-    "DECK",
-    "DIAMONDS",
     "DISCARD",
     "DONE",
     "DRAW",
-    "HEARTS",
     "LAY_OFF",
     "MELD",
     "NOBODY",
-    "NO_CARD",
     "OUT_WITHOUT_DISCARD",
     "OUT_WITH_DISCARD",
     "PASS",
     "PENALTY",
     "RESTOCK",
-    "SPADES",
     "STOCK",
     "STOCK_RAN_OUT",
     "TAKE",
     "TURN_LIMIT",
     "WENT_RUMMY",
+    "MeldsPerTurn",
+    "SeatOrder",
     "View",
-    "best_by",
     "best_discard",
     "best_draw",
     "best_play",
     "can_go_out",
-    "card",
-    "cards",
-    "count",
-    "first",
-    "has",
     "held_points",
-    "highest",
     "is_legal",
     "layoff",
     "legal_plays",
     "loose",
-    "mask",
-    "neighbours",
-    "nth",
-    "of_rank",
-    "of_suit",
     "outs",
-    "parse",
-    "parse_card",
     "playable",
     "playable_points",
-    "points",
-    "random_card",
-    "rank",
-    "show",
-    "show_card",
-    "suit",
-    "value",
 ]
+__all__ += basics.__all__

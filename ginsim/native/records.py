@@ -4,7 +4,9 @@ Python reads them through ctypes, which is quick and gives true Python ints.
 """
 
 import ctypes
+import inspect
 from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import numpy as np
@@ -32,8 +34,12 @@ _SCALARS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: c
 
 
 def record(cls: R) -> R:
-    """Lays out a Record from its annotations. `Annotated[list[T], n]` is an array of n."""
-    cls._fields_ = [(name, _c_type(kind)) for name, kind in cls.__annotations__.items()]
+    """Lays out a Record from its annotations, those of its undecorated bases first.
+
+    `Annotated[list[T], n]` is an array of n.
+    """
+    declared = (inspect.get_annotations(each).items() for each in reversed(cls.__mro__))
+    cls._fields_ = [(name, _c_type(kind)) for name, kind in chain(*declared)]
     cls._numba_type_ = from_dtype(np.dtype(cls))  # type: ignore[attr-defined]
     typeof_impl.register(cls)(lambda value, context: numba_type(cls))
     return cls

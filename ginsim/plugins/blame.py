@@ -14,6 +14,9 @@ from types import ModuleType
 
 from ginsim.errors import IllegalMoveError
 
+STRATEGY_ERRORS = (Exception, SystemExit, KeyboardInterrupt)
+"""What a strategy may raise, which is then its fault."""
+
 _GINSIM = Path(__file__).parent.parent
 _STDLIB = [sysconfig.get_path(key) for key in ("stdlib", "platstdlib")]
 _LIBRARIES = tuple(

@@ -47,11 +47,6 @@ def _converted(name: str, key: str, kind: type, value: object) -> Value:
     raise InputError(f"{key} of {name} can't be {value!r}: it should be {_EXPECTED[kind]}.")
 
 
-def spell(value: object) -> str:
-    """A value as it is typed on the command line."""
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def constructed_with_params(cls: type) -> bool:
     """Whether a class's constructor wants the parameters, and not some optional argument."""
     first = next(iter(inspect.signature(cls).parameters.values()), None)

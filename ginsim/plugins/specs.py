@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ginsim.errors import InputError
-from ginsim.plugins.params import spell
+from ginsim.options import spell_pairs
 
 
 class Spec(NamedTuple):
@@ -35,7 +35,7 @@ class Spec(NamedTuple):
         return Path(self.target).stem if self.is_path else self.target
 
     def __str__(self) -> str:
-        pairs = ",".join(f"{key}={spell(value)}" for key, value in self.params.items())
+        pairs = spell_pairs(self.params, ",")
         return f"{self.target}:{pairs}" if pairs else self.target
 
 

@@ -11,10 +11,10 @@ from numba.core import event
 
 from ginsim.engine import Engine
 from ginsim.native import store
-from ginsim.options import Options
+from ginsim.options import Options, spell_pairs
 from ginsim.plugins import blame
 from ginsim.plugins.compiling import why_not_compiled
-from ginsim.plugins.params import Value, spell
+from ginsim.plugins.params import Value
 from ginsim.plugins.seats import seat
 from ginsim.plugins.strategy import Strategy
 from ginsim.seating import NOBODY
@@ -70,15 +70,9 @@ def _difference(
         compiled = _traces(engine, strategy, params, effort.games, compiled=True)
         for number, (ours, theirs) in enumerate(zip(plain, compiled, strict=False), 1):
             if ours.play != theirs.play:
-                case = "".join(f"{key}={spell(value)}, " for key, value in params.items())
-                differs = (
-                    f"compiled, {case and f'with {case}'}it plays test hand {number} differently"
-                )
-                return (
-                    f"{differs}. In plain Python {ours.error}"
-                    if ours.error
-                    else f"{differs}. {_CAUSES}"
-                )
+                case = f"with {spell_pairs(params)}, " if params else ""
+                why = f"In plain Python {ours.error}" if ours.error else _CAUSES
+                return f"compiled, {case}it plays test hand {number} differently. {why}"
     return None
 
 
@@ -110,7 +104,7 @@ def _traces(
             for log in engine.hands_of(deal_set, 0):
                 minds = [bytes(table.seats[p].mind) for p in range(engine.players)]
                 yield _Trace(hash((log.tobytes(), *table.public.scores, *minds)))
-    except (Exception, SystemExit, KeyboardInterrupt) as error:
+    except blame.STRATEGY_ERRORS as error:
         blame.pass_on_interrupt(error)
         if table.watch.asked == NOBODY:
             raise

@@ -1,15 +1,13 @@
 """The summary as DataFrames, and DataFrames as CSV files that are safe to open."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from ginsim.errors import printable
 from ginsim.reporting import sheets
 from ginsim.reporting.text import Json
-from ginsim.stats.estimate import Estimate
+from ginsim.stats.estimate import flattened
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -69,15 +67,6 @@ def _as_text(value: object) -> object:
 
 def _with_point(row: Json) -> Json:
     """A flat row, with a column for each varied key; `point.key` if a figure has that name."""
-    flat = dict(_flattened({key: value for key, value in row.items() if key != "point"}))
+    flat = flattened({key: value for key, value in row.items() if key != "point"})
     point = row.get("point", {})
     return {f"point.{key}" if key in flat else key: value for key, value in point.items()} | flat
-
-
-def _flattened(row: Json) -> Iterator[tuple[str, Any]]:
-    for key, value in row.items():
-        if isinstance(value, dict):
-            for suffix, end in zip(("", "_low", "_high"), Estimate(**value), strict=True):
-                yield key + suffix, float("nan") if end is None else end
-        else:
-            yield key, value

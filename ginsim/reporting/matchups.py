@@ -74,14 +74,13 @@ class Sample:
 def samples_of(run: "Run") -> list[Sample]:
     """One sample for each matchup of the run, in order."""
     experiment, matchups = run.manifest.experiment, run.manifest.matchups
-    watched = experiment.until is not None or experiment.until_within is not None
     return [
         Sample(
             number=number,
             names=[player.name for player in matchup.players],
             tally=progress.tally,
             faulted=progress.fault is not None,
-            watched_at=ALPHA / len(matchups) if watched else None,
+            watched_at=ALPHA / len(matchups) if experiment.stops_early else None,
         )
         for number, (matchup, progress) in enumerate(zip(matchups, run.matchups, strict=True))
     ]

@@ -4,12 +4,13 @@ from base64 import b64encode
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ginsim.options import spell
 from ginsim.reporting import frames
 from ginsim.reporting.charts.style import save
 from ginsim.reporting.markup import render
 from ginsim.reporting.sections import Chart, Contents, Data, Part
 from ginsim.reporting.sheets import Sheet
-from ginsim.reporting.text import Json, setting
+from ginsim.reporting.text import Json
 from ginsim.running.folder.run import REPORTED
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def _written(part: Part, folder: Path) -> Json:
 def _rules(run: "Run") -> dict[str, str]:
     varied = run.manifest.matchups[0].point
     return {
-        name: "varied" if f"rules.{name}" in varied else setting(value)
+        name: "varied" if f"rules.{name}" in varied else spell(value)
         for name, value in run.manifest.rules.items()
     }
 
@@ -72,7 +73,7 @@ def _strategies(run: "Run") -> Sheet:
             record = run.manifest.strategies[player.strategy]
             varied = matchup.point if position == 0 else {}
             params = [
-                f"{name} varied" if name in varied else f"{name}={setting(value)}"
+                f"{name} varied" if name in varied else f"{name}={spell(value)}"
                 for name, value in player.params.items()
             ]
             rows[player.name] = [

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from ginsim.errors import InputError, printable
 from ginsim.reporting.matchups import Sample
-from ginsim.stats.blocks import BLOCKS, Integers
+from ginsim.stats import BLOCKS
+from ginsim.stats.blocks import Integers
 
 if TYPE_CHECKING:
     from ginsim.running.folder.run import Run

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ginsim.options import spell
 from ginsim.reporting.text import (
     COUNT,
     ELO,
@@ -15,7 +16,6 @@ from ginsim.reporting.text import (
     for_column,
     in_brief,
     matchup_label,
-    setting,
 )
 
 _MOST_POINTS = 25
@@ -183,7 +183,7 @@ def _sheet(
 
 def row_name(row: Json) -> str:
     """A strategy's name, or just the values of a sweep's point."""
-    return ", ".join(map(setting, row.get("point", {}).values())) or str(row["name"])
+    return ", ".join(map(spell, row.get("point", {}).values())) or str(row["name"])
 
 
 def _rank(row: Json) -> str:

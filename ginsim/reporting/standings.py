@@ -5,8 +5,9 @@ from itertools import combinations
 from math import comb
 
 from ginsim.game import Game
+from ginsim.options import spell_pairs
 from ginsim.reporting.matchups import Sample
-from ginsim.reporting.text import Json, point_label
+from ginsim.reporting.text import Json
 from ginsim.stats.blocks import paired_difference, pooled_win_rate
 from ginsim.stats.comparisons import Edge, holm, rank_ranges
 from ginsim.stats.estimate import ALPHA, Estimate, average
@@ -41,7 +42,7 @@ def of_points(game: Game, samples: list[Sample], matchups: list[Json]) -> list[J
     """One row for each point of a sweep, by the first player's win rate."""
     rows = [
         {
-            **_row(point_label(matchup["point"]), game, [(sample, 0)] * sample.usable, matchups),
+            **_row(spell_pairs(matchup["point"]), game, [(sample, 0)] * sample.usable, matchups),
             "matchup": sample.number,
             "point": matchup["point"],
             "difference_from_best": Estimate()._asdict(),

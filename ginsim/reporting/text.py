@@ -1,9 +1,10 @@
 """Estimates and users' text as they are written in the terminal, on charts and on the page."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from math import floor, log10
 from typing import Any, NamedTuple
 
+from ginsim.running.folder.manifest import label
 from ginsim.stats.estimate import Estimate
 
 Json = dict[str, Any]
@@ -39,19 +40,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def setting(value: object) -> str:
-    """A rule's or a parameter's value as a user would type it."""
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
-
-
-def point_label(point: Mapping[str, object]) -> str:
-    """A sweep point, such as 'knock_at=4, rules.gin_bonus=40'."""
-    return ", ".join(f"{key}={setting(value)}" for key, value in point.items())
-
-
 def matchup_label(matchup: Json) -> str:
     """A matchup's sweep point, or else its players."""
-    return point_label(matchup["point"]) or " v ".join(p["name"] for p in matchup["players"])
+    return label((player["name"] for player in matchup["players"]), matchup["point"])
 
 
 def scope(summary: Json) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-Json = dict[str, Any]
+from ginsim.reporting.text import Json
 
 
 def lines(transcript: Json, whole: bool) -> Iterator[str]:

@@ -4,17 +4,8 @@ from collections.abc import Iterator
 from textwrap import shorten
 from typing import NamedTuple
 
-from ginsim.reporting.text import (
-    ELO,
-    NET,
-    PERCENT,
-    Json,
-    counted,
-    in_full,
-    listed,
-    matchup_label,
-    point_label,
-)
+from ginsim.options import spell_pairs
+from ginsim.reporting.text import ELO, NET, PERCENT, Json, counted, in_full, listed, matchup_label
 
 _NAMED = 3
 """How many faults or cycles get a sentence of their own."""
@@ -57,10 +48,10 @@ def notes(summary: Json) -> Iterator[str]:
     if split := [matchup_label(m) for m in summary["matchups"] if m["all_split"]]:
         where = listed(split, comma="; ")
         yield f"Every mirrored pair split in {where}: the bots may be identical."
-    if len(summary["matchups"][0]["players"]) > 2 and summary["games"]:
+    if _keeps_neighbours(summary) and summary["games"]:
         yield (
-            "Seats rotate, but each player keeps its neighbours: "
-            "naming the strategies in another order can change the result."
+            "Seats rotate, but each player keeps its neighbours, which can decide who wins. To "
+            "compare the strategies over all orders, add --set seat_order=shuffled."
         )
     for cycle in summary["cycles"][:_NAMED]:
         yield f"A cycle, which no rating can express: {' beats '.join([*cycle, cycle[0]])}."
@@ -85,6 +76,11 @@ def one_sided(elo: Json | None) -> bool:
     return elo is not None and (elo["low"] is None) != (elo["high"] is None)
 
 
+def _keeps_neighbours(summary: Json) -> bool:
+    large = len(summary["matchups"][0]["players"]) > 2
+    return large and summary["rules"].get("seat_order") != "shuffled"
+
+
 def _of_pair(summary: Json, ranked: list[Json]) -> Verdict:
     first, second = (row["name"] for row in ranked)
     evidence = f"{first} {_head_to_head(summary, first, second)}."
@@ -101,7 +97,9 @@ def _of_field(summary: Json, ranked: list[Json]) -> Verdict:
     elif meeting := _head_to_head(summary, top["name"], runner_up["name"]):
         evidence += f" Against {runner_up['name']}, the runner-up, it {meeting}."
     rivals = [row["name"] for row in ranked[1:] if row["rank_range"][0] == 1]
-    if top["rank_range"] == [1, 1]:
+    if top["rank_range"] == [1, 1] and _keeps_neighbours(summary):
+        headline = f"Seated in this order, {top['name']} wins most of the {len(ranked)}."
+    elif top["rank_range"] == [1, 1]:
         headline = f"{top['name']} is the strongest of {len(ranked)}."
     else:
         close = listed(rivals) or "all the others"
@@ -125,7 +123,7 @@ def _of_gauntlet(summary: Json) -> Verdict:
 def _of_sweep(summary: Json, ranked: list[Json]) -> Verdict:
     best = summary["best"]
     name, *opponents = (p["name"] for p in summary["matchups"][best["matchup"]]["players"])
-    label = point_label(best["point"])
+    label = spell_pairs(best["point"])
     record = _record(summary, best["win_rate"], ranked[0]["games"])
     evidence = f"There it {record} against {listed(opponents)}."
     if rivals := sum(row["could_be_best"] for row in ranked[1:]):

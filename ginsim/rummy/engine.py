@@ -5,17 +5,17 @@ from typing import Any, ClassVar
 
 from numba.extending import overload
 
+from ginsim.answers import Question, read_int, read_nothing, read_switch
 from ginsim.engine import Engine, Steps
 from ginsim.errors import IllegalMoveError
 from ginsim.notation import show_cards
 from ginsim.rummy import refusals
 from ginsim.rummy.games import close_hand, deal, start_game
 from ginsim.rummy.layout import held_value
-from ginsim.rummy.rules import RUMMY
-from ginsim.rummy.state import Action, Ask, HandResult, Outcome, Table
+from ginsim.rummy.rules import RUMMY, Outcome
+from ginsim.rummy.state import Action, Ask, HandResult, Table
 from ginsim.rummy.turns import play_hand
 from ginsim.rummy.view import View, ace_last
-from ginsim.seating import Question, read_int, read_nothing, read_switch
 
 _MOVES = {
     "draw": "draws {card} from the stock",
@@ -69,8 +69,7 @@ class RummyEngine(Engine):
         *("restocks", "capped"),
     )
     nullable = frozenset({"went_out", "winner"})
-    actions = tuple(action.name.lower() for action in Action)
-    log_cards = ("card", "upcard")
+    actions = Action
     log_sets = ("cards", "held")
 
     def explain_refusal(self) -> str:

@@ -2,24 +2,22 @@
 
 from ginsim.cards import NO_CARD
 from ginsim.native.jit import jitable, kernel, long_kernel
+from ginsim.rummy.circle import after, form_circle
 from ginsim.rummy.moves import start_pile
 from ginsim.rummy.scoring import total_up
 from ginsim.rummy.state import Ask, Public, Rules, Table
 from ginsim.rummy.turns import start_turn
-from ginsim.seating import answers, ask, forget, seat_players
+from ginsim.seating import tell_all
 from ginsim.streams import shuffle_pack
+from ginsim.tables import deal_cards, open_game
 
 
 @long_kernel
 def start_game(table: Table, deal_set: int, rotation: int) -> int:
-    """Sets up one game of a deal set. Position p sits in seat (p + rotation) % players."""
+    """Sets up one game of a deal set. Place p of the circle is seat (p + rotation) % players."""
     public = table.public
-    public.dealer = (deal_set - rotation) % public.players
-    public.hands_played = 0
-    table.game_over = False
-    for player in range(public.players):
-        public.scores[player] = 0
-    seat_players(table, deal_set, rotation)
+    form_circle(table, deal_set)
+    open_game(table, deal_set, rotation, public.circle[(deal_set - rotation) % public.players])
     return 0
 
 
@@ -33,7 +31,7 @@ def hand_size(rules: Rules, players: int) -> int:
 
 @kernel
 def deal(table: Table) -> int:
-    """Shuffles and deals the next hand. The pack holds the stock, then each seat's cards."""
+    """Shuffles and deals the next hand."""
     public, watch = table.public, table.watch
     watch.hand = public.hands_played
     table.deal_key = shuffle_pack(table.pack, table.seed, watch.deal_set, watch.hand)
@@ -42,16 +40,12 @@ def deal(table: Table) -> int:
     size = hand_size(table.rules, public.players)
     stock_size = 52 - size * public.players
     for player in range(public.players):
-        first = stock_size + size * ((player + watch.rotation) % public.players)
-        hand = 0
-        for index in range(size):
-            hand |= 1 << table.pack[first + index]
-        seat = table.seats[player]
-        seat.hand, seat.drawn, seat.legal_takes = hand, NO_CARD, 0
-        forget(seat.mind.hand_memory)
+        seat = (public.places[player] + watch.rotation) % public.players
+        deal_cards(table, player, stock_size + size * seat, size)
+        table.seats[player].legal_takes = 0
         public.trails[player].hand_size = size
     start_pile(table, stock_size)
-    start_turn(table, (public.dealer + 1) % public.players)
+    start_turn(table, after(public, public.dealer, 1))
     return 0
 
 
@@ -62,7 +56,6 @@ def _clear_table(public: Public) -> None:
     public.to_place = NO_CARD
     for player in range(public.players):
         trail = public.trails[player]
-        trail.known = trail.taken = trail.discarded = trail.declined = 0
         trail.put_down = trail.points_down = 0
     result = public.results[public.hands_played]
     result.melds = result.layoffs = result.calls = 0
@@ -76,10 +69,8 @@ def close_hand(table: Table) -> int:
     for player in range(public.players):
         public.scores[player] += public.results[public.hands_played].score[player]
     public.hands_played += 1
-    for player in range(public.players):
-        if answers(table.seats[player].policy, Ask.HAND_ENDED.value):
-            ask(table, player, Ask.HAND_ENDED.value)
+    tell_all(table, Ask.HAND_ENDED.value)
     table.game_over = total_up(table)
     if not table.game_over:
-        public.dealer = (public.dealer + 1) % public.players
+        public.dealer = after(public, public.dealer, 1)
     return 0

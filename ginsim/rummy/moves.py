@@ -5,40 +5,29 @@ from ginsim.native.bits import count_bits, lowest_bit
 from ginsim.native.jit import kernel
 from ginsim.rummy.layout import fitting, value_in, with_meld
 from ginsim.rummy.plays import layout_of, pick_up_of
-from ginsim.rummy.state import Action, Activity, Public, Table
+from ginsim.rummy.rules import Activity
+from ginsim.rummy.state import Action, Public, Table
 from ginsim.streams import shuffle, subkey
+from ginsim.tables import add_to_pile, announce, log_decision, remove_from_pile
 
 
 @kernel
 def note(table: Table, player: int, action: int, card: int, cards: int) -> None:
     """Adds a move to the public history and the log, before it is made."""
     public = table.public
-    move = public.moves[public.move_count]
-    move.player = player
-    move.action = action
-    move.card = NO_CARD if action == Action.DRAW or action == Action.PENALTY else card
-    move.cards = cards
-    public.move_count += 1
+    public.moves[public.move_count].cards = cards
     if table.logging:
-        entry = table.log[table.log_size]
-        entry.turn = public.turn
-        entry.player = player
-        entry.action = action
-        entry.card = card
-        entry.upcard = public.upcard
-        entry.stock_size = public.stock_size
-        entry.cards = cards
-        entry.held = table.seats[player].hand
-        table.log_size += 1
+        table.log[table.log_size].cards = cards
+    hidden = action == Action.DRAW or action == Action.PENALTY
+    announce(public, player, action, NO_CARD if hidden else card)
+    log_decision(table, player, action, card)
 
 
 @kernel
-def add_to_pile(public: Public, card: int) -> None:
-    """Makes a card the upcard."""
+def lay_on_pile(public: Public, card: int) -> None:
+    """Makes a card the upcard, and notes what lies under it."""
     public.under[card] = public.pile_cards
-    public.pile[public.pile_size] = public.upcard = card
-    public.pile_cards |= 1 << card
-    public.pile_size += 1
+    add_to_pile(public, card)
 
 
 @kernel
@@ -47,7 +36,7 @@ def start_pile(table: Table, stock_size: int) -> None:
     public = table.public
     public.pile_cards = public.pile_size = 0
     public.stock_size = stock_size - 1
-    add_to_pile(public, table.pack[stock_size - 1])
+    lay_on_pile(public, table.pack[stock_size - 1])
 
 
 @kernel
@@ -84,13 +73,6 @@ def _restock(table: Table) -> None:
 
 
 @kernel
-def _remove_from_pile(public: Public, cards: int) -> None:
-    public.pile_cards &= ~cards
-    public.pile_size -= count_bits(cards)
-    public.upcard = public.pile[public.pile_size - 1] if public.pile_size else NO_CARD
-
-
-@kernel
 def pick_up(table: Table, card: int) -> None:
     """Gives the mover a card of the pile and all above it."""
     public = table.public
@@ -98,7 +80,7 @@ def pick_up(table: Table, card: int) -> None:
     cards = pick_up_of(public, card)
     depth = count_bits(cards)
     note(table, public.mover, Action.TAKE.value, card, cards)
-    _remove_from_pile(public, cards)
+    remove_from_pile(public, cards)
     public.just_taken = 1 << card
     seat.hand |= cards
     seat.drawn = card
@@ -143,7 +125,7 @@ def lay_off_called(table: Table, caller: int, play: int) -> None:
     note(table, caller, Action.CALL.value, public.upcard, play & ~cards)
     public.results[public.hands_played].calls += 1
     table.counts.players[caller].activities[Activity.CALLS.value] += 1
-    _remove_from_pile(public, cards)
+    remove_from_pile(public, cards)
     _add_to_table(table, caller, cards, play)
 
 
@@ -154,7 +136,7 @@ def throw(table: Table, card: int) -> None:
     note(table, public.mover, Action.DISCARD.value, card, 0)
     _remove_from_hand(table, 1 << card)
     public.trails[public.mover].discarded |= 1 << card
-    add_to_pile(public, card)
+    lay_on_pile(public, card)
 
 
 @kernel

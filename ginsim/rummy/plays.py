@@ -33,7 +33,8 @@ from ginsim.rummy.plans import (
     planned,
     way_out,
 )
-from ginsim.rummy.state import MeldsPerTurn, Phase, Public, Rules
+from ginsim.rummy.rules import MeldsPerTurn
+from ginsim.rummy.state import Phase, Public, Rules
 
 
 class Turn(NamedTuple):

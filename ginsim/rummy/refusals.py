@@ -1,5 +1,6 @@
 """Says in words why the engine refused a strategy's answer."""
 
+from ginsim.answers import why_not_discarded
 from ginsim.cards import is_card
 from ginsim.notation import show_card, show_cards
 from ginsim.rummy.layout import table_cards
@@ -29,16 +30,11 @@ def explain(table: Table) -> str:
         return f"returned {answer}, which is not True or False"
     if watch.question in (Ask.PLAY, Ask.PLACE):
         return _explain_play(table, hand, answer)
+    if watch.question == Ask.DISCARD:
+        return why_not_discarded(hand, answer)
     if not is_card(answer):
-        wanted = A_DRAW if watch.question == Ask.DRAW else "a card"
-        return f"returned {answer}, which is not {wanted}"
-    if watch.question == Ask.DRAW:
-        reason = _why_not_taken(table, answer)
-    elif hand >> answer & 1:
-        reason = "it had just taken from the pile"
-    else:
-        reason = "is not in its hand"
-    return f"returned {show_card(answer)}, which {reason}"
+        return f"returned {answer}, which is not {A_DRAW}"
+    return f"returned {show_card(answer)}, which {_why_not_taken(table, answer)}"
 
 
 def _why_not_taken(table: Table, card: int) -> str:

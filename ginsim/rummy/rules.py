@@ -1,14 +1,53 @@
 """The options and presets of basic Rummy and 500 Rum."""
 
-from typing import Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from ginsim.game import Game
-from ginsim.options import MaxHands, MaxTurns, Options, Target
+from ginsim.options import Choice, MaxHands, MaxTurns, Options, Target
 
 MOST_RESTOCKS = 100
 MOST_PENALTY = 10
+
+
+class Outcome(Choice):
+    """How a hand ended."""
+
+    OUT_WITH_DISCARD = 0
+    OUT_WITHOUT_DISCARD = 1
+    WENT_RUMMY = 2
+    STOCK_RAN_OUT = 3
+    TURN_LIMIT = 4
+    DEAD = 5
+
+
+class Activity(Choice):
+    """What is counted for each player."""
+
+    MELDS = 0
+    LAYOFFS = 1
+    CALLS = 2
+    PICK_UPS = 3
+    CARDS_PICKED_UP = 4
+    WENT_OUT = 5
+
+
+class MeldsPerTurn(Choice):
+    """The choices of the rule `melds_per_turn`."""
+
+    UNLIMITED = 0
+    ONE = 1
+
+    def __str__(self) -> str:
+        return ("unlimited", "1")[self]
+
+
+class SeatOrder(Choice):
+    """The choices of the rule `seat_order`."""
+
+    AS_NAMED = 0
+    SHUFFLED = 1
 
 
 class RummyRules(Options):
@@ -22,7 +61,7 @@ class RummyRules(Options):
     deep_pick_ups: bool = Field(
         default=False, description="A card under the top of the pile may be taken"
     )
-    melds_per_turn: Literal["unlimited", "1"] = Field(
+    melds_per_turn: Annotated[str, MeldsPerTurn] = Field(
         default="unlimited", description="New melds that a turn may make"
     )
     must_discard: bool = Field(default=False, description="Going out needs a last discard")
@@ -37,6 +76,9 @@ class RummyRules(Options):
     call_rummy: bool = Field(default=False, description="A discard that fits a meld may be called")
     call_penalty: int = Field(
         default=2, ge=0, le=MOST_PENALTY, description="Cards drawn when a discard is called"
+    )
+    seat_order: Annotated[str, SeatOrder] = Field(
+        default="as_named", description="Who plays after whom in each deal set"
     )
     target: Target = 100
     max_turns: MaxTurns = 200
@@ -62,28 +104,9 @@ RUMMY = Game(
             "target": 500,
         },
     },
-    outcomes={
-        "out_with_discard": "Out with discard",
-        "out_without_discard": "Out, no discard",
-        "went_rummy": "Went rummy",
-        "stock_ran_out": "Stock ran out",
-        "turn_limit": "Turn limit",
-        "dead": "Dead hand",
-    },
-    winning_outcomes=(
-        *("out_with_discard", "out_without_discard", "went_rummy"),
-        *("stock_ran_out", "turn_limit"),
-    ),
-    engine_module="ginsim.rummy.engine",
+    outcomes=Outcome.labels(out_without_discard="Out, no discard", dead="Dead hand"),
     baselines=("random", "greedy", "tactician"),
     most_players=lambda rules: int(rules.max_players),
     bundled="rummy",
-    activities={
-        "melds": "Melds",
-        "layoffs": "Layoffs",
-        "calls": "Calls",
-        "pick_ups": "Pick-ups",
-        "cards_picked_up": "Cards picked up",
-        "went_out": "Went out",
-    },
+    activities=Activity.labels(pick_ups="Pick-ups"),
 )

@@ -4,7 +4,8 @@ from typing import Any
 
 from ginsim.native.jit import kernel
 from ginsim.rummy.layout import held_value
-from ginsim.rummy.state import Activity, Outcome, Phase, Table
+from ginsim.rummy.rules import Activity, Outcome
+from ginsim.rummy.state import Phase, Table
 from ginsim.seating import NOBODY
 
 

@@ -1,13 +1,25 @@
-"""The records that hold a game of Rummy. The player at position p has p + 1 on its left."""
+"""The records that hold a game of Rummy."""
 
 from enum import IntEnum
 from typing import Annotated
 
 from ginsim.native.records import Int8, Int32, Record, record
-from ginsim.options import MAX_HANDS, MAX_TURNS
-from ginsim.rummy.rules import MOST_PENALTY, MOST_RESTOCKS, RummyRules
-from ginsim.scoresheet import MAX_PLAYERS, Counts, GameResult
-from ginsim.seating import Mind, Policy, Watch
+from ginsim.options import MAX_HANDS, MAX_TURNS, Choice
+from ginsim.rummy.rules import (
+    MOST_PENALTY,
+    MOST_RESTOCKS,
+    RummyRules,
+)
+from ginsim.scoresheet import MAX_PLAYERS
+from ginsim.tables import (
+    BaseDecision,
+    BaseHandResult,
+    BaseMove,
+    BasePublic,
+    BaseSeat,
+    BaseTable,
+    BaseTrail,
+)
 
 STOCK = -1
 """The answer to `draw` that takes nothing from the pile."""
@@ -37,7 +49,7 @@ class Phase(IntEnum):
     OVER = 4
 
 
-class Action(IntEnum):
+class Action(Choice):
     """What a player did."""
 
     DRAW = 0
@@ -51,35 +63,6 @@ class Action(IntEnum):
     PASS = 8
 
 
-class Outcome(IntEnum):
-    """How a hand ended."""
-
-    OUT_WITH_DISCARD = 0
-    OUT_WITHOUT_DISCARD = 1
-    WENT_RUMMY = 2
-    STOCK_RAN_OUT = 3
-    TURN_LIMIT = 4
-    DEAD = 5
-
-
-class Activity(IntEnum):
-    """What is counted for each player."""
-
-    MELDS = 0
-    LAYOFFS = 1
-    CALLS = 2
-    PICK_UPS = 3
-    CARDS_PICKED_UP = 4
-    WENT_OUT = 5
-
-
-class MeldsPerTurn(IntEnum):
-    """The choices of the rule `melds_per_turn`."""
-
-    UNLIMITED = 0
-    ONE = 1
-
-
 @record
 class Rules(Record):
     """`RummyRules`, with each choice as a number."""
@@ -88,42 +71,26 @@ class Rules(Record):
 
 
 @record
-class PublicMove(Record):
-    """A move as the table saw it. A card from the stock is NO_CARD."""
+class PublicMove(BaseMove):
+    """A move as the table saw it."""
 
-    player: Int8
-    action: Int8
-    card: Int8
     cards: int
+    """All that was picked up or melded, or the meld that `card` was laid off on."""
 
 
 @record
-class Decision(Record):
-    """A move with what only its player saw, for replays. `held` is the hand before it."""
+class Decision(BaseDecision):
+    """A move with what only its player saw."""
 
-    turn: Int32
-    player: Int32
-    action: Int32
-    card: Int32
-    upcard: Int32
-    stock_size: Int32
     cards: int
-    """All that was picked up or melded, or the meld that `card` was laid off on."""
     held: int
 
 
 @record
-class HandResult(Record):
+class HandResult(BaseHandResult):
     """How a hand ended. The counts are of the whole table."""
 
-    dealer: Int32
-    outcome: Int32
     went_out: Int32
-    winner: Int32
-    """Who alone scored most, or NOBODY."""
-    points: Int32
-    """The highest score."""
-    turns: Int32
     score: Annotated[list[Int32], MAX_PLAYERS]
     melds: Int32
     layoffs: Int32
@@ -132,38 +99,31 @@ class HandResult(Record):
     cards_picked_up: Int32
     deepest_pick_up: Int32
     restocks: Int32
-    capped: bool
     shown: Annotated[list[int], MAX_PLAYERS]
     """The cards that each player was left with, unless the hand was dead."""
 
 
 @record
-class Trail(Record):
+class Trail(BaseTrail):
     """What the table has seen of a player in this hand."""
 
     hand_size: int
-    known: int
-    taken: int
-    discarded: int
-    declined: int
     put_down: int
     points_down: int
 
 
 @record
-class Public(Record):
+class Public(BasePublic):
     """What every player knows."""
 
-    phase: int
-    mover: int
-    dealer: int
-    turn: int
+    circle: Annotated[list[Int8], MAX_PLAYERS]
+    """The players in the order of play."""
+    places: Annotated[list[Int8], MAX_PLAYERS]
+    """Each player's place in `circle`."""
     turn_melds: int
     """The new melds of this turn."""
     may_go_rummy: bool
     """Whether going out in this turn would be going rummy."""
-    just_taken: int
-    """The card that the mover took from the pile in this turn, as a set."""
     to_place: int
     """The card of the pile that is about to go on the table, or NO_CARD."""
     runs: int
@@ -172,53 +132,30 @@ class Public(Record):
     """With `runs` and `starts`, the melds on the table as a `Layout` has them."""
     fits: int
     """The cards that could be laid off."""
-    stock_size: int
     restocks: int
     restocked: int
-    upcard: int
-    pile_cards: int
-    pile_size: int
-    pile: Annotated[list[Int8], 52]
     under: Annotated[list[int], 64]
     """For each card of the pile, the set of those under it."""
     trails: Annotated[list[Trail], MAX_PLAYERS]
-    players: int
-    single_hand: bool
     scores: Annotated[list[int], MAX_PLAYERS]
-    hands_played: int
-    move_count: int
     moves: Annotated[list[PublicMove], _MAX_MOVES]
     results: Annotated[list[HandResult], MAX_HANDS]
 
 
 @record
-class Seat(Record):
+class Seat(BaseSeat):
     """What one player alone knows."""
 
-    position: int
-    hand: int
-    drawn: int
     legal_takes: int
     rules: Rules
-    """A copy, so that writing to it can't change the game."""
-    policy: Policy
-    mind: Mind
 
 
 @record
-class Table(Record):
-    """A whole game. The stock is the start of `pack`, and its top card comes last."""
+class Table(BaseTable):
+    """A whole game."""
 
-    watch: Watch
-    seed: int
     deal_key: int
     rules: Rules
-    pack: Annotated[list[Int8], 52]
     seats: Annotated[list[Seat], MAX_PLAYERS]
-    game_over: bool
-    game: GameResult
-    counts: Counts
-    logging: bool
-    log_size: int
     public: Public
     log: Annotated[list[Decision], _MAX_MOVES]

@@ -4,11 +4,13 @@ from ginsim.cards import NO_CARD, is_card
 from ginsim.native.bits import count_bits, each_bit
 from ginsim.native.jit import jitable, kernel, long_kernel
 from ginsim.rummy import moves
+from ginsim.rummy.circle import after
 from ginsim.rummy.layout import meldable
 from ginsim.rummy.plans import DONE
 from ginsim.rummy.plays import Flaw, best_placing, flaw_in, pick_up_of, turn_of
+from ginsim.rummy.rules import Outcome
 from ginsim.rummy.scoring import settle
-from ginsim.rummy.state import STOCK, Action, Ask, Outcome, Phase, Public, Table
+from ginsim.rummy.state import STOCK, Action, Ask, Phase, Public, Table
 from ginsim.seating import answers, ask, refuse
 
 
@@ -149,7 +151,7 @@ def offer_call(table: Table) -> None:
     """Offers the discard to the others in turn order. The first to call it lays it off."""
     public = table.public
     for step in range(1, public.players):
-        player = (public.mover + step) % public.players
+        player = after(public, public.mover, step)
         if _calls(table, player):
             moves.lay_off_called(table, player, _ask_placing(table, player, public.upcard))
             _pay_penalty(table)
@@ -184,4 +186,4 @@ def _end_turn(table: Table) -> None:
     if public.turn >= table.rules.max_turns:
         settle(table, Outcome.TURN_LIMIT.value)
     else:
-        start_turn(table, public.mover + 1 if public.mover + 1 < public.players else 0)
+        start_turn(table, after(public, public.mover, 1))

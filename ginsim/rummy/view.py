@@ -9,11 +9,11 @@ from ginsim.cards import DECK, is_card
 from ginsim.native.facades import facade
 from ginsim.native.jit import jitable
 from ginsim.notation import show_card, show_cards
+from ginsim.rummy.circle import after, counted_from
 from ginsim.rummy.layout import Layout, table_cards, table_melds
 from ginsim.rummy.plays import Turn, layout_of, pick_up_of, turn_of
-from ginsim.rummy.state import Public, Rules, Seat
+from ginsim.rummy.state import Public, Seat
 from ginsim.rummy.turns import legal_discards
-from ginsim.seating import NOBODY
 from ginsim.views import SeatView
 
 
@@ -52,21 +52,16 @@ class EndedHand(NamedTuple):
 
 
 @jitable
-def _counted_from(me: int, position: int, players: int) -> int:
-    return NOBODY if position == NOBODY else (position - me) % players
-
-
-@jitable
 def _ended(public: Public, hand: int, me: int) -> EndedHand:
     result, players = public.results[hand], public.players
     return EndedHand(
         result.outcome + 0,
-        _counted_from(me, result.dealer, players),
-        _counted_from(me, result.went_out, players),
-        _counted_from(me, result.winner, players),
+        counted_from(public, me, result.dealer),
+        counted_from(public, me, result.went_out),
+        counted_from(public, me, result.winner),
         result.turns + 0,
-        [result.score[(me + step) % players] + 0 for step in range(players)],
-        [result.shown[(me + step) % players] for step in range(players)],
+        [result.score[after(public, me, step)] + 0 for step in range(players)],
+        [result.shown[after(public, me, step)] for step in range(players)],
     )
 
 
@@ -143,7 +138,7 @@ class View(SeatView):
         public = self._public
         if not 0 <= player < public.players:
             raise IndexError("player() needs a number from 0 to view.players - 1")
-        position = (self._seat.position + player) % public.players
+        position = after(public, self._seat.position, player)
         trail = public.trails[position]
         return Player(
             trail.hand_size,
@@ -159,12 +154,12 @@ class View(SeatView):
     @property
     def dealer(self) -> int:
         """The player who dealt this hand."""
-        return _counted_from(self._seat.position, self._public.dealer, self.players)
+        return counted_from(self._public, self._seat.position, self._public.dealer)
 
     @property
     def mover(self) -> int:
         """Whose turn it is: mine, except that in `call` it is the discarder's."""
-        return _counted_from(self._seat.position, self._public.mover, self.players)
+        return counted_from(self._public, self._seat.position, self._public.mover)
 
     @property
     def may_go_rummy(self) -> bool:
@@ -177,7 +172,7 @@ class View(SeatView):
         found = []
         for index in range(self._public.move_count):
             move = self._public.moves[index]
-            player = _counted_from(self._seat.position, move.player, self.players)
+            player = counted_from(self._public, self._seat.position, move.player)
             found.append(Move(player, move.action + 0, move.card + 0, move.cards))
         return found
 
@@ -203,11 +198,6 @@ class View(SeatView):
     def options(self) -> Turn:
         """What limits my next play, as the kit reads it."""
         return turn_of(self._public, self._seat.rules, self._seat.hand)
-
-    @property
-    def rules(self) -> Rules:
-        """The rules in force, by their option names."""
-        return self._seat.rules
 
     def __repr__(self) -> str:
         players = [self.player(player) for player in range(self.players)]

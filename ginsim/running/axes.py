@@ -49,6 +49,11 @@ class Span(NamedTuple):
         return map(int if self.whole else float, numbers)
 
 
+def is_rule(key: str) -> bool:
+    """Whether a key varies the preset or a rule, and not a strategy's parameter."""
+    return key.partition(".")[0] == RULES
+
+
 def read_axes(vary: Mapping[str, Any], keep_spans: bool) -> dict[str, Any]:
     """Each key with its list of values. With `keep_spans`, a lone span stays a text."""
     axes: dict[str, Any] = {}
@@ -72,7 +77,7 @@ def _flattened(vary: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:
         pairs = given.items() if isinstance(given, Mapping) else [("", given)]
         for inner, values in pairs:
             name = f"{key}.{inner}".strip(". ")
-            yield plain_name(name) if plain_name(name).split(".")[0] == RULES else name, values
+            yield plain_name(name) if is_rule(plain_name(name)) else name, values
 
 
 def _values(key: str, given: Any) -> Iterable[Any]:

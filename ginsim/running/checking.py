@@ -36,7 +36,7 @@ def check(
     """Each finding as it is made. `settings` may have `rules`, `set`, `seed` and `timeout`."""
     experiment = Experiment.of({"kind": "tournament", "seed": SEED}).changed(settings)
     baselines = list(resolve(experiment.rules, experiment.set)[0].baselines)
-    update = {"gauntlet": spec, "strategies": baselines, "record": "summary"}
+    update = {"gauntlet": spec, "strategies": baselines}
     plan = Plan(experiment.changed(update), objects)
     notices = Notices(execution.progress)
     with execution.local(experiment.timeout, notices) as executor:
@@ -70,9 +70,7 @@ class _Checks:
         return 2 * max(min(int(seconds / max(self._seconds_a_game, 1e-9)), most) // 2, 1)
 
     def _play(self, matchups: list[Matchup], games: int) -> Run:
-        run = Run(self._plan.manifest_of(self._plan.experiment.changed({"games": games}), matchups))
-        runner.play(run, self._plan.roster.sources, self._executor, lambda entry, shards: None)
-        return run
+        return self._plan.try_out(matchups, self._executor, games)
 
     def _legal(self) -> Finding:
         game, matchups, presets = self._plan.game, [], []
@@ -86,8 +84,7 @@ class _Checks:
                 matchups.append(Matchup(players=[self._subject, *others], rules=dict(rules)))
                 presets.append(preset)
         run = self._play(matchups, self._games(0.1, 200))
-        hands = sum(progress.tally["hands"].y for progress in run.matchups)
-        detail = f"no fault in {hands:,} hands under {', '.join(game.presets)}"
+        detail = f"no fault in {run.hands:,} hands under {', '.join(game.presets)}"
         return _faults(run, presets) or Finding("legal", "ok", detail)
 
     def _independent(self) -> Iterator[Finding]:
@@ -129,9 +126,7 @@ class _Checks:
         if fault := _faults(run, [self._plan.experiment.rules] * len(matchups)):
             yield fault
             return
-        rate = sum(progress.tally["hands"].y for progress in run.matchups) / max(
-            run.cpu_seconds, 1e-6
-        )
+        rate = run.hands / max(run.cpu_seconds, 1e-6)
         yield Finding(
             "speed", "ok", f"about {float(f'{rate:.2g}'):,.0f} hands a second on one core"
         )

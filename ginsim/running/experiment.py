@@ -1,18 +1,20 @@
 """An experiment as plain validated data, the same from the command line, a file or Python."""
 
+import os
 import re
+import secrets
 import shlex
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from ginsim.catalog import DEFAULT_PRESET, PRESETS
 from ginsim.errors import InputError
-from ginsim.options import Options, plain_keys, plain_name, read_toml
-from ginsim.plugins.params import Value, spell
+from ginsim.options import Options, plain_keys, plain_name, read_toml, spell, without_none
+from ginsim.plugins.params import Value
 from ginsim.plugins.specs import Spec
 from ginsim.running.axes import read_axes
 
@@ -24,6 +26,17 @@ DEFAULT_TIMEOUT = 30.0
 DEFAULT_TRIALS = 50
 
 Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
+Seed = Annotated[int, Field(ge=0, lt=1 << 63)]
+Timeout = Annotated[float, Field(gt=0)]
+RulesName = Annotated[
+    str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)
+]
+"""A preset, or the path of a rules file."""
+
+
+def fresh_seed() -> int:
+    """A seed that is short enough to type."""
+    return secrets.randbelow(10**9)
 
 
 class Experiment(Options):
@@ -33,14 +46,14 @@ class Experiment(Options):
     strategies: list[str] = Field(default=[], max_length=MAX_STRATEGIES)
     gauntlet: str | None = None
     against: list[str] = Field(default=[], max_length=MAX_STRATEGIES)
-    rules: str = DEFAULT_PRESET
+    rules: RulesName = DEFAULT_PRESET
     games: Size | None = None
     hands: Size | None = None
-    seed: Annotated[int, Field(ge=0, lt=1 << 63)] | None = None
+    seed: Seed | None = None
     record: Literal["hands", "games", "summary"] = "hands"
     until: Literal["decided"] | None = None
     until_within: float | None = None
-    timeout: float = Field(default=DEFAULT_TIMEOUT, gt=0)
+    timeout: Timeout = DEFAULT_TIMEOUT
     trials: int = Field(default=DEFAULT_TRIALS, ge=1, le=10_000)
     set: dict[str, Value | str] = Field(default={})
     vary: dict[str, list[Value | str] | str] = Field(default={})
@@ -48,7 +61,7 @@ class Experiment(Options):
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         """The experiment with these settings; None stands for a setting's default."""
-        return cls.checked({k: v for k, v in values.items() if v is not None}, "setting")
+        return cls.given(values, "setting")
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -75,7 +88,7 @@ class Experiment(Options):
 
     def changed(self, values: Mapping[str, Any]) -> Self:
         """A copy with other values for those of these settings that aren't None."""
-        given = {key: value for key, value in values.items() if value is not None}
+        given = without_none(values)
         kept = self.settings()
         if given.keys() & {"games", "hands"}:
             kept |= {"games": None, "hands": None}

@@ -13,8 +13,8 @@ from ginsim.running.tally import Tally
 BOARD_BYTES = 8 << 20
 """The memory that a worker shares with its parent: a header, and then the table."""
 HEADER_BYTES = 64
-BUSY, LOADING, COMPILING = range(3)
-"""What the header's first byte says that the worker is doing."""
+LOADING, COMPILING = 1, 2
+"""What the header's first byte says that the worker is doing, if it is not 0."""
 
 
 Case = tuple[Mapping[str, Value], Mapping[str, Any]]

@@ -1,6 +1,5 @@
 """Works out an experiment's matchups. A match, a tournament and a sweep differ only here."""
 
-import secrets
 from collections.abc import Mapping
 from itertools import combinations, product
 from math import prod
@@ -12,9 +11,12 @@ from ginsim.options import plain_name
 from ginsim.plugins import finding
 from ginsim.plugins.objects import Origin
 from ginsim.plugins.specs import Spec
-from ginsim.running.axes import MAX_POINTS, RULES, Span
-from ginsim.running.experiment import Experiment
+from ginsim.running import runner
+from ginsim.running.axes import MAX_POINTS, RULES, Span, is_rule
+from ginsim.running.executors.base import Executor
+from ginsim.running.experiment import Experiment, fresh_seed
 from ginsim.running.folder.manifest import Manifest, Matchup
+from ginsim.running.folder.run import Run
 from ginsim.running.roster import Roster, labels
 from ginsim.running.versions import engine_digest, versions
 
@@ -25,7 +27,7 @@ class Plan:
     def __init__(self, experiment: Experiment, objects: Mapping[str, Origin]) -> None:
         preset, changes = read_rules(experiment.rules, experiment.set)
         self.game, self.rules = resolve(preset, changes)
-        self.seed = secrets.randbelow(10**9) if experiment.seed is None else experiment.seed
+        self.seed = fresh_seed() if experiment.seed is None else experiment.seed
         strategies = experiment.strategies
         if experiment.kind == "tournament" and not strategies:
             strategies = [
@@ -53,7 +55,7 @@ class Plan:
             if isinstance(values, str) and (span := Span.parse(key, values))
             else values[0]
             for key, values in self.experiment.vary.items()
-            if not _is_rule(key)
+            if not is_rule(key)
         }
 
     def matchups(self) -> list[Matchup]:
@@ -85,6 +87,13 @@ class Plan:
             matchups=matchups,
         )
 
+    def try_out(self, matchups: list[Matchup], executor: Executor, games: int | None = None) -> Run:
+        """Plays matchups for their sums alone, with no folder."""
+        experiment = self.experiment.changed({"games": games, "record": "summary"})
+        run = Run(self.manifest_of(experiment, matchups))
+        runner.play(run, self.roster.sources, executor, lambda entry, shards: None)
+        return run
+
     def _seatings(self) -> list[tuple[int, ...]]:
         count = len(self.roster.specs)
         if self.experiment.kind in ("match", "sweep"):
@@ -105,7 +114,7 @@ class Plan:
 
     def _check_axes(self) -> None:
         for key in self.experiment.vary:
-            if _is_rule(key) and self.experiment.kind == "tune":
+            if is_rule(key) and self.experiment.kind == "tune":
                 raise InputError(f"Tuning varies a strategy's parameters. To vary {key}, sweep it.")
             if key in self.roster.specs[0].params or key.partition(".")[2] in self.experiment.set:
                 raise InputError(f"{key} is both fixed and varied. Give it once.")
@@ -113,20 +122,16 @@ class Plan:
     def _at(self, point: dict[str, Any], names: list[str]) -> Matchup:
         preset = plain_name(str(point.get(RULES, self.experiment.rules)))
         varied = {
-            key.partition(".")[2]: point[key] for key in point if _is_rule(key) and key != RULES
+            key.partition(".")[2]: point[key] for key in point if is_rule(key) and key != RULES
         }
         game, rules = resolve(preset, self.experiment.set | varied)
         if game is not self.game or len(names) > game.most_players(rules):
             raise InputError(f"These strategies can't play under the preset {preset}.")
         first, *others = self.roster.specs
-        params = {key: value for key, value in point.items() if not _is_rule(key)}
+        params = {key: value for key, value in point.items() if not is_rule(key)}
         entrants = [Spec(first.target, {**first.params, **params}), *others]
         players = list(map(self.roster.player, entrants, names))
         values = {RULES: preset, **{f"{RULES}.{k}": v for k, v in rules}, **players[0].params}
         return Matchup(
             players=players, rules=dict(rules), point={key: values[key] for key in point}
         )
-
-
-def _is_rule(key: str) -> bool:
-    return key.partition(".")[0] == RULES

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ginsim.errors import InputError, RunError
 from ginsim.running.execution import Execution
+from ginsim.running.folder.manifest import label
 from ginsim.running.folder.originals import find_sources
 from ginsim.running.folder.run import Run
 from ginsim.running.messages import Replayed
@@ -168,8 +169,7 @@ def _check_games(run: Run, matchup: int, games: Sequence[int]) -> None:
 
 def _listing(run: Run, most: int = 30) -> str:
     lines = [
-        f"  {number}: {' v '.join(player.name for player in matchup.players)}"
-        + "".join(f" {key}={value}" for key, value in matchup.point.items())
+        f"  {number}: {label([player.name for player in matchup.players], matchup.point)}"
         for number, matchup in enumerate(run.manifest.matchups[:most])
     ]
     rest = [f"  and so on, up to {len(run.matchups) - 1}"] if len(run.matchups) > most else []

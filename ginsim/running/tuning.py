@@ -6,7 +6,6 @@ from typing import Any
 from ginsim.errors import InputError, RunError
 from ginsim.plugins.params import Value, bind
 from ginsim.plugins.specs import Spec
-from ginsim.running import runner
 from ginsim.running.axes import Span
 from ginsim.running.executors.base import Executor
 from ginsim.running.folder.manifest import Manifest, Matchup, Trial, Tuning
@@ -35,7 +34,6 @@ def tune(plan: Plan, executor: Executor, notices: Notices) -> Manifest:
     sampler = optuna.samplers.TPESampler(seed=plan.seed % (1 << 32))
     study = optuna.create_study(direction="maximize", sampler=sampler)
     tried: dict[str, Trial] = {}
-    unrecorded = experiment.model_copy(update={"record": "summary"})
     hands = 0
     try:
         with notices.bar() as show:
@@ -47,10 +45,9 @@ def tune(plan: Plan, executor: Executor, notices: Notices) -> Manifest:
                     matchups = _gauntlet(plan, [spec, *opponents])
                     plan.roster.compare(executor, matchups)
                     plan.roster.announce(notices)
-                    run = Run(plan.manifest_of(unrecorded, matchups))
-                    runner.play(run, plan.roster.sources, executor, lambda entry, shards: None)
+                    run = plan.try_out(matchups, executor)
                     tried[str(spec)] = Trial(params=params, win_rate=_win_rate(run, spec))
-                    hands += sum(progress.tally["hands"].y for progress in run.matchups)
+                    hands += run.hands
                 study.tell(trial, tried[str(spec)].win_rate)
                 show((number + 1) / experiment.trials, hands)
     finally:

@@ -7,10 +7,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 import ginsim
+from ginsim.catalog import GAMES
 
 _PLAY = (
-    *("cards.py", "engine.py", "melds.py", "scoresheet.py", "seating.py", "streams.py"),
-    *("views.py", "gin/*.py", "rummy/*.py", "kit/*.py", "plugins/seats.py"),
+    *("answers.py", "cards.py", "engine.py", "melds.py", "scoresheet.py", "seating.py"),
+    *("streams.py", "tables.py", "views.py", "kit/*.py", "plugins/seats.py"),
+    *(f"{game}/*.py" for game in GAMES),
 )
 
 

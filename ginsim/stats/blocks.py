@@ -10,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ginsim.stats import BLOCKS
 from ginsim.stats.estimate import ALPHA, Estimate, around
 from ginsim.stats.intervals import Totals, clopper_pearson, critical_value, rate
-
-BLOCKS = 256
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

@@ -1,8 +1,9 @@
 """A number with its confidence interval."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from math import nan
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ALPHA = 0.05
 """The chance that an interval misses the truth, unless a caller asks for less."""
@@ -49,3 +50,15 @@ def average(estimates: Sequence[Estimate]) -> Estimate:
     known = [estimate for estimate in estimates if estimate.value is not None]
     ends = zip(*known, strict=True)
     return Estimate(*(None if None in column else fmean(column) for column in ends))
+
+
+def flattened(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A row for a DataFrame: an estimate x, as a dict, becomes x, x_low and x_high."""
+    flat = {}
+    for key, value in row.items():
+        if isinstance(value, dict):
+            for suffix, end in zip(("", "_low", "_high"), Estimate(**value), strict=True):
+                flat[key + suffix] = nan if end is None else end
+        else:
+            flat[key] = value
+    return flat

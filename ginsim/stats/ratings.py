@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from ginsim.stats.blocks import BLOCKS, Blocks, Floats
+from ginsim.stats import BLOCKS
+from ginsim.stats.blocks import Blocks, Floats
 from ginsim.stats.comparisons import Edge, holm
 from ginsim.stats.estimate import Estimate
 from ginsim.stats.intervals import critical_value

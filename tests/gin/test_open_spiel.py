@@ -7,7 +7,8 @@ import pytest
 from support.tables import table
 
 from ginsim import kit
-from ginsim.gin.state import Action, Outcome
+from ginsim.gin.rules import Outcome
+from ginsim.gin.state import Action
 from ginsim.melds import Melds, separate
 
 GAME = pyspiel.load_game("gin_rummy")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support.tables import table
 
-from ginsim.gin.state import Outcome
+from ginsim.gin.rules import Outcome
 
 
 def game_of(hands, **rules):

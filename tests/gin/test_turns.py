@@ -5,7 +5,8 @@ from support.tables import stack, sums, table
 
 from ginsim import kit
 from ginsim.errors import IllegalMoveError
-from ginsim.gin.state import Action, Ask, Outcome
+from ginsim.gin.rules import Outcome
+from ginsim.gin.state import Action, Ask
 from ginsim.plugins.seats import seat_callback
 
 NEAR = "5c 6c 7c 9d 9h 9s Jh Qh 2d Kd"

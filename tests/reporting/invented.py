@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ginsim.catalog import GAMES
+from ginsim.running.experiment import Experiment
 from ginsim.running.messages import Fault
 from ginsim.running.tally import Sums, Tally
 
@@ -16,8 +17,7 @@ OTHER_GAME = replace(
     GIN,
     name="other",
     title="Another rummy",
-    outcomes={"went_out": "Went out", "went_rummy": "Went rummy", "stock_out": "Stock ran out"},
-    winning_outcomes=("went_out", "went_rummy"),
+    outcomes={"went_out": "Went out", "went_rummy": "Went rummy", "dead": "Stock ran out"},
     activities={"melds": "Melds", "calls": "Calls"},
 )
 
@@ -71,8 +71,6 @@ def sweep(path, chances, sets=100, **options):
 
 
 def _manifest(tables, points, kind, changes):
-    experiment = {"kind": kind, "rules": "standard", "hands": None, "record": "hands"}
-    experiment |= {"gauntlet": None, "until": None, "until_within": None}
     source = SimpleNamespace(compiled=True, bundled=False, entry="b.py", files={"b.py": "0" * 64})
     matchups = [
         SimpleNamespace(
@@ -82,7 +80,7 @@ def _manifest(tables, points, kind, changes):
         for names, point in zip(tables, points, strict=True)
     ]
     return SimpleNamespace(
-        experiment=SimpleNamespace(**experiment | changes, command=lambda: "ginsim " + kind),
+        experiment=Experiment.model_construct(kind=kind, **changes),
         matchups=matchups,
         strategies={"b": source},
         rules={"target": 100, "big_gin": True},

@@ -120,7 +120,7 @@ def test_faulted_matchups_are_left_out_of_an_unfinished_run(tmp_path):
 def test_a_stopping_rule_widens_every_interval(tmp_path):
     run = InventedRun(tmp_path, round_robin(FIELD), 300)
     plain = summarize(run)
-    run.manifest.experiment.until = "decided"
+    run.manifest.experiment = run.manifest.experiment.model_copy(update={"until": "decided"})
     watched = summarize(run)
     sequence = confidence_sequence(run.matchups[0].tally.scores(), 0.05 / 3)
     assert watched["matchups"][0]["players"][0]["win_rate"] == sequence._asdict()
@@ -141,7 +141,7 @@ def test_a_sweep_allows_for_having_picked_the_best(tmp_path, until):
 
 def test_a_table_of_three_gets_shares_and_the_games_own_counts(tmp_path):
     summary = summarize(InventedRun(tmp_path, [("abc", (1, 4, 1))], 200, game=OTHER_GAME))
-    assert summary["verdict"] == "b is the strongest of 3."
+    assert summary["verdict"] == "Seated in this order, b wins most of the 3."
     assert column(summary, "elo") == [None] * 3
     assert column(summary, "rank_range") == [[1, 1], [2, 3], [2, 3]]
     assert sum(rate["value"] for rate in column(summary, "win_rate")) == pytest.approx(1)

@@ -70,7 +70,8 @@ def can_go_out(hand, table, rules):
 class Referee:
     """Follows one hand's log, and asserts that each move is legal."""
 
-    def __init__(self, rules, hands, upcard, dealer):
+    def __init__(self, rules, hands, upcard, dealer, circle):
+        self.left = dict(zip(circle, [*circle[1:], circle[0]], strict=True))
         self.rules, self.hands, self.pile = rules, list(map(cards_of, hands)), [upcard]
         self.stock = set(PACK.difference(self.pile, *self.hands))
         assert len(self.stock) + 1 + sum(map(len, self.hands)) == 52
@@ -95,7 +96,7 @@ class Referee:
 
     def _start_turn(self):
         assert self.last in ("discard", "call", "penalty") and not (self.owed and self.stock)
-        self.turn, self.mover = self.turn + 1, (self.mover + 1) % len(self.hands)
+        self.turn, self.mover = self.turn + 1, self.left[self.mover]
         self.fresh = self.rules.going_rummy and not self.down[self.mover]
         self.last, self.taken, self.melds, self.must_place = "start", None, 0, frozenset()
         self.owed = 0

@@ -61,7 +61,7 @@ class Scene:
         public.pile_size = public.pile_cards = public.turn = 0
         public.upcard, public.stock_size = rummy.NO_CARD, len(stock)
         for card in pile:
-            moves.add_to_pile(public, rummy.parse_card(card))
+            moves.lay_on_pile(public, rummy.parse_card(card))
         self.table.pack[: len(stock)] = [rummy.parse_card(card) for card in stock]
         down = self.view.layout
         for meld in melds:

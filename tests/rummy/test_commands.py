@@ -59,6 +59,31 @@ def test_equal_bots_split_every_deal_set():
     assert [p["win_rate"]["value"] for p in summary["matchups"][0]["players"]] == [0.25] * 4
 
 
+def test_a_seat_is_not_called_strength_and_shuffling_takes_its_edge_away():
+    table = {"rules": "rum500", "games": 3000, **QUICK}
+    named = ginsim.match("greedy", "greedy", "random", **table).summary
+    assert named["verdict"] == "Seated in this order, greedy wins most of the 3."
+    assert any("seat_order=shuffled" in note for note in named["notes"])
+    mixed = ginsim.match("greedy", "greedy", "random", set={"seat_order": "shuffled"}, **table)
+    assert mixed.summary["verdict"].startswith("Undecided") and not mixed.summary["notes"]
+    first, second = mixed.standings["win_rate"][:2]
+    assert first - second < 0.04
+
+
+def test_shuffled_seats_still_give_each_player_every_hand():
+    engine = seat_bots(new_engine("rummy", 4, seat_order="shuffled"), ["greedy"] * 4)
+    circles = set()
+    for deal_set in range(40):
+        dealt = []
+        for rotation in range(4):
+            engine.steps.start_game(engine.table, deal_set, rotation)
+            engine.steps.deal(engine.table)
+            dealt.append([(view.hand, view.dealer) for view in engine.views])
+        assert len({frozenset(own) for own in zip(*dealt, strict=True)}) == 1
+        circles.add(tuple(engine.table.public.circle[:4]))
+    assert len(circles) == 6
+
+
 def test_the_charts_line_for_equal_players_allows_for_dead_hands():
     summary = ginsim.match(*["greedy"] * 6, rules="rummy", hands=120, **QUICK).summary
     (matchup,) = summary["matchups"]

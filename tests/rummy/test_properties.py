@@ -23,6 +23,7 @@ RULES = st.fixed_dictionaries(
         "melds_per_turn": st.sampled_from(["unlimited", 1]),
         "max_restocks": st.sampled_from([0, 1, 3]),
         "call_penalty": st.sampled_from([0, 2, 10]),
+        "seat_order": st.sampled_from(["as_named", "shuffled"]),
         "max_turns": st.sampled_from([200, 200, 9]),
     }
 )
@@ -39,18 +40,24 @@ def refereed_hands(engine):
     public, totals = table.public, [0] * engine.players
     table.logging = True
     steps.start_game(table, 0, 0)
+    circle = public.circle[: engine.players]
+    assert (circle if engine.rules.seat_order == "as_named" else sorted(circle)) == list(players)
+    assert circle[0] == 0
     while not table.game_over:
         steps.deal(table)
         hands = [view.hand for view in engine.views]
-        judge = Referee(engine.rules, hands, public.upcard, public.dealer)
+        judge = Referee(engine.rules, hands, public.upcard, public.dealer, circle)
         steps.play_hand(table)
         steps.close_hand(table)
         for move in engine.log():
-            judge.follow(move, engine.actions[move["action"]])
+            judge.follow(move, str(engine.actions(move["action"])))
         result, view = public.results[public.hands_played - 1], engine.views[0]
         outcome, scores = judge.verdict()
         totals = [total + score for total, score in zip(totals, scores, strict=True)]
-        assert (list(RUMMY.outcomes)[result.outcome], view.last_hand.scores) == (outcome, scores)
+        assert (list(RUMMY.outcomes)[result.outcome], view.last_hand.scores) == (
+            outcome,
+            [scores[p] for p in circle],
+        )
         assert result.winner == (
             scores.index(max(scores)) if scores.count(max(scores)) == 1 else -1
         )
@@ -60,8 +67,8 @@ def refereed_hands(engine):
         assert (set(map(cards_of, view.melds)), view.pile) == (judge.table, judge.pile)
         assert set(table.pack[: view.stock_size]) == judge.stock
         assert [cards_of(each.hand) for each in engine.views] == judge.hands
-        assert [view.player(p).hand_size for p in players] == list(map(len, judge.hands))
-        assert [view.player(p).score for p in players] == totals
+        assert [view.player(p).hand_size for p in players] == [len(judge.hands[p]) for p in circle]
+        assert [view.player(p).score for p in players] == [totals[p] for p in circle]
         yield outcome
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 from stats.simulation import coverage
 
-from ginsim.stats.blocks import BLOCKS, Blocks, paired_difference, pooled_win_rate
+from ginsim.stats import BLOCKS
+from ginsim.stats.blocks import Blocks, paired_difference, pooled_win_rate
 
 
 def blocks_of(won):

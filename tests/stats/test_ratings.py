@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from stats.simulation import measured
 
-from ginsim.stats.blocks import BLOCKS, Blocks
+from ginsim.stats import BLOCKS
+from ginsim.stats.blocks import Blocks
 from ginsim.stats.intervals import win_rate
 from ginsim.stats.ratings import ELO_PER_LOGIT, Pairing, linked, rate_players
 from ginsim.stats.sequential import confidence_sequence, should_stop

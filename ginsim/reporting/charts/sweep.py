@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from ginsim.options import spell
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.field import fair_share
 from ginsim.reporting.charts.style import INK, NEUTRAL, Series, label, new_figure
-from ginsim.reporting.text import Json, setting
+from ginsim.reporting.text import Json
 from ginsim.stats.blocks import Floats
 
 _WIN_RATE = Series("win_rate", "Win rate (%)", NEUTRAL)
@@ -124,7 +125,7 @@ def _curve(panel: Axes, grid: Grid, key: str, series: Series) -> None:
         panel.plot(places, estimates[:, 0], "o", color=series.colour)
         panel.set_xlim(-0.5, len(values) - 0.5)
         panel.grid(axis="y")
-        names = [setting(value) for value in values]
+        names = [spell(value) for value in values]
         marks.cell_ticks(panel.xaxis, names)
         if sum(map(len, names)) > 20:
             panel.tick_params(axis="x", labelrotation=25)
@@ -145,6 +146,6 @@ def _map(panel: Axes, grid: Grid, figure: str, colour: str | None, most_ticks: i
     for place, row in _cells(grid).items():
         rates[place] = 100 * row[figure]["value"]
     for axis, key in ((panel.xaxis, across), (panel.yaxis, down)):
-        marks.cell_ticks(axis, [setting(value) for value in grid.values[key]], most_ticks)
+        marks.cell_ticks(axis, [spell(value) for value in grid.values[key]], most_ticks)
         axis.set_label_text(label(key))
     return marks.heat(panel, rates, colour, fair_share(grid.summary))

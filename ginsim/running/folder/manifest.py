@@ -1,10 +1,12 @@
 """What run.json holds: all that is fixed before the first deal."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel, model_validator
 
+from ginsim.options import spell_pairs
 from ginsim.plugins.params import Value
 from ginsim.running.experiment import Experiment
 
@@ -47,6 +49,11 @@ class Matchup(BaseModel):
     rules: dict[str, Any]
     point: dict[str, Value | str] = {}
     """In a sweep, this matchup's value of each varied key."""
+
+
+def label(names: Iterable[str], point: Mapping[str, object]) -> str:
+    """What a matchup is called: its sweep point, or else its players."""
+    return spell_pairs(point) or " v ".join(names)
 
 
 class Trial(BaseModel):

@@ -71,6 +71,11 @@ class Run:
         """Whether every matchup has come to its end."""
         return not any(self.unplayed(matchup) for matchup in range(len(self.matchups)))
 
+    @property
+    def hands(self) -> int:
+        """How many have been played in all matchups."""
+        return sum(progress.tally["hands"].y for progress in self.matchups)
+
     def unplayed(self, matchup: int) -> range:
         """The deal sets that a matchup has yet to play."""
         progress = self.matchups[matchup]

@@ -8,8 +8,6 @@ from ginsim.running.messages import Fault, Setup, Wreck
 from ginsim.running.worker.workshop import Workshop
 from ginsim.seating import NEW_GAME, NOBODY
 
-STRATEGY_ERRORS = (Exception, SystemExit, KeyboardInterrupt)
-
 
 def from_error(workshop: Workshop, setup: Setup, engine: Engine, error: BaseException) -> Fault:
     """The fault behind an exception that stopped play. It may deal the table anew."""
@@ -28,7 +26,7 @@ def from_error(workshop: Workshop, setup: Setup, engine: Engine, error: BaseExce
     try:
         for _ in again.hands_of(fault.deal_set, rotation):
             pass
-    except STRATEGY_ERRORS as plain_error:
+    except blame.STRATEGY_ERRORS as plain_error:
         blame.pass_on_interrupt(plain_error)
         if (again.table.watch.asked, again.table.watch.hand) == (fault.player, fault.hand):
             return _fault(

@@ -3,6 +3,7 @@
 import time
 
 from ginsim.engine import Engine, Sheet
+from ginsim.plugins.blame import STRATEGY_ERRORS
 from ginsim.running.messages import Chunk, Fault, Played, Wreck
 from ginsim.running.tally import Sums, Tally
 from ginsim.running.worker import faults
@@ -20,7 +21,7 @@ def play_chunk(workshop: Workshop, chunk: Chunk, wreck: Wreck | None) -> Played:
         engine = workshop.table(chunk.setup)
         try:
             return _play(engine, chunk, fault)
-        except faults.STRATEGY_ERRORS as error:
+        except STRATEGY_ERRORS as error:
             fault = faults.from_error(workshop, chunk.setup, engine, error)
 
 

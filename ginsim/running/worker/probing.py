@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from types import FunctionType, ModuleType
 from typing import Any
 
+from ginsim.plugins.blame import STRATEGY_ERRORS
 from ginsim.plugins.importing import family
 from ginsim.plugins.strategy import Strategy
 from ginsim.running.messages import Probed, Setup, Wreck
@@ -23,7 +24,7 @@ def probe(workshop: Workshop, setup: Setup, games: Sequence[int], wreck: Wreck |
         for game in games:
             logs = engine.hands_of(*divmod(game, engine.players))
             digests[game] = hashlib.sha256(b"".join(log.tobytes() for log in logs)).hexdigest()
-    except faults.STRATEGY_ERRORS as error:
+    except STRATEGY_ERRORS as error:
         return Probed({}, [], faults.from_error(workshop, setup, engine, error))
     changed = [name for name, state in _snapshot(strategy) if before.get(name) != state]
     return Probed(digests, changed, None)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ginsim.cards import is_card
 from ginsim.engine import Engine
 from ginsim.notation import show_card, show_cards
+from ginsim.plugins.blame import STRATEGY_ERRORS
 from ginsim.running.messages import Replayed, Setup, Wreck
 from ginsim.running.worker import columns, faults
 from ginsim.running.worker.workshop import Workshop
@@ -30,7 +31,7 @@ def replay_games(
         for game in games:
             if not recorder.play(game, fault.hand if fault and fault.game == game else None):
                 break
-    except faults.STRATEGY_ERRORS as error:
+    except STRATEGY_ERRORS as error:
         recorder.break_off(engine)
         fault = faults.from_error(workshop, setup, engine, error)
     else:
@@ -94,7 +95,7 @@ class _Recorder:
             key: np.repeat(tables["hands"][key], lengths) for key in (*columns.KEYS, "hand")
         }
         moves |= dict(columns.of_fields(log, log.dtype.names or (), engine.players))
-        moves["action"] = moves["action"], list(engine.actions)
+        moves["action"] = moves["action"], list(map(str, engine.actions))
         moves |= {key: (_CARD_CODES[moves[key]], _CARD_NAMES) for key in engine.log_cards}
         return tables | {"moves": moves}
 
@@ -103,7 +104,7 @@ def _told(engine: Engine) -> list[dict[str, Any]]:
     log, moves = engine.log(), []
     for row in log.tolist():
         move = dict(zip(log.dtype.names or (), row, strict=True))
-        move["action"] = engine.actions[move["action"]]
+        move["action"] = str(engine.actions(move["action"]))
         move |= {key: show_card(move[key]) if move[key] >= 0 else None for key in engine.log_cards}
         move |= {key: show_cards(move[key]) for key in engine.log_sets}
         moves.append(move | {"text": engine.describe_move(move)})
