@@ -1,17 +1,19 @@
 """What the Python calls return: a run's summary, its rows as DataFrames, and its report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from ginsim.errors import InputError, printable
+from ginsim.errors import InputError, printable, unknown
 from ginsim.reporting.summary import summarize
 from ginsim.reporting.text import Json
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
+    from ginsim.reporting.sections import Contents
     from ginsim.running.folder.run import Run
 
 # pandas and matplotlib take a second to import, so each is imported by the method that needs it.
@@ -72,11 +74,44 @@ class Results:
         execution = Execution.checked({"jobs": jobs}, "option")
         return moves(self._run, games, matchup, use_saved_sources, execution)
 
+    def with_names(self, rows: "pd.DataFrame") -> "pd.DataFrame":
+        """Rows of this run, with `winner_name` beside `winner` and so on, and a sweep's keys."""
+        from ginsim.reporting import frames
+
+        return frames.with_names(self.summary, rows)
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """A table for a paper, as text: standings, matchups, outcomes, per_hand or cross_table."""
+        from ginsim.reporting import frames
+
+        return frames.as_text(self.summary, name)
+
+    @property
+    def charts(self) -> list[str]:
+        """The names of the charts that this run has."""
+        return [chart.name for chart in self._contents.charts()]
+
+    def chart(
+        self,
+        name: str,
+        width: float | None = None,
+        height: float | None = None,
+        style: Mapping[str, Any] | None = None,
+    ) -> "Figure":
+        """A chart, laid out for this size in inches. `style` has matplotlib's rcParams."""
+        from ginsim.reporting.charts.figures import Look, drawn
+
+        look = Look.given({"width": width, "height": height, "style": style})
+        for chart in self._contents.charts():
+            if chart.name == name:
+                return drawn(chart.draw, look)
+        raise unknown("chart", name, self.charts)
+
     def report(self) -> Path:
         """Writes report.html, charts/ and tables/ into the folder, and returns the page's path."""
         from ginsim.reporting.page import write_report
 
-        return write_report(self._run, self.summary)
+        return write_report(self._run, self.summary, self._contents)
 
     def __repr__(self) -> str:
         state = "" if self.summary["finished"] else "unfinished "
@@ -87,6 +122,12 @@ class Results:
         from ginsim.reporting.markup import notebook_view
 
         return notebook_view(self.summary)
+
+    @cached_property
+    def _contents(self) -> "Contents":
+        from ginsim.reporting.sections import Contents
+
+        return Contents(self._run, self.summary)
 
     def _rows(self, table: Literal["hands", "games"]) -> "pd.DataFrame":
         import pandas as pd

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ginsim import kit
 
 # A card is an int, and a set of cards is an int too. `kit` has the calls that work on them, and
-# `view` is all that you may know. Run with --debug to use print(view) and breakpoint().
+# `view` is all that you may know. print(view) shows it. For breakpoint(), run with --debug.
 
 
 class Params(NamedTuple):

@@ -46,7 +46,7 @@ class Adviser:
         roster.prepare(self._executor, self._rules, {})
         roster.announce(self._notices)
         (parsed,) = roster.specs
-        player = roster.player(parsed, str(parsed._replace(target=parsed.name)))
+        player = roster.player(parsed, parsed.label)
         source, _, compiled, *_ = roster.prepared(parsed)
         return Bot(Entrant(player.name, source.digest, player.params, compiled), source)
 

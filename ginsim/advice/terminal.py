@@ -4,7 +4,7 @@ from rich.console import Console
 
 from ginsim.reporting.sheets import Sheet
 from ginsim.reporting.terminal import print_sheet, say
-from ginsim.reporting.text import NET, PERCENT, Json, in_brief, listed
+from ginsim.reporting.text import NET, PERCENT, Json, Unit, for_column, in_brief, listed
 from ginsim.stats.estimate import Estimate
 
 _CHANCE = PERCENT._replace(decimals=0)
@@ -27,7 +27,9 @@ def show(found: Json, console: Console) -> None:
 def show_moves(position: Json, console: Console, most: int | None = None) -> None:
     """The verdict on a position, and a table of its `most` best moves."""
     header = ["Move", "Points", "Against best", *_CHANCES.values()]
-    rows = [_row(move, best=not index) for index, move in enumerate(position["moves"][:most])]
+    moves = position["moves"][:most]
+    units = {key: for_column((move[key] for move in moves), _CHANCE) for key in _CHANCES}
+    rows = [_row(move, units, best=not index) for index, move in enumerate(moves)]
     print_sheet(Sheet(_verdict(position["moves"]), header, rows, _basis(position)), console)
 
 
@@ -47,12 +49,12 @@ def _describe(position: Json, console: Console) -> None:
             say(f"  {label:14}{position[key]}", "", console)
 
 
-def _row(move: Json, best: bool) -> list[str]:
+def _row(move: Json, chances: dict[str, Unit], best: bool) -> list[str]:
     return [
         move["move"] + (" *" if move["played"] else ""),
         in_brief(move["points"], NET),
         "best" if best else in_brief(move["vs_best"], NET),
-        *(in_brief(move[key], _CHANCE) for key in _CHANCES),
+        *(in_brief(move[key], unit) for key, unit in chances.items()),
     ]
 
 

@@ -13,7 +13,7 @@ from ginsim.errors import InputError, RunError, harmless, unknown
 
 _SECTIONS = {
     "Compare strategies": ("match", "tournament", "sweep", "tune", "run"),
-    "Work with results": ("report", "resume", "replay"),
+    "Work with results": ("report", "chart", "resume", "replay"),
     "Write a bot": ("new", "check", "strategies"),
     "Study the game": ("rules", "hand", "advise", "play"),
 }

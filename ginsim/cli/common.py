@@ -3,6 +3,8 @@
 Values stay text here. They are checked where files and Python calls are, with the same messages.
 """
 
+import os
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -33,7 +35,7 @@ def _pairs(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 debug_option = click.option(
-    "--debug", is_flag=True, help="One process, plain Python: print and breakpoint() work."
+    "--debug", is_flag=True, help="One process, plain Python: breakpoint() works."
 )
 saved_sources_option = click.option(
     "--use-saved-sources", is_flag=True, help="Run the folder's own copies of the strategies."
@@ -93,7 +95,9 @@ def console() -> "Console":
     """Standard output, on which users' text is never markup."""
     from rich.console import Console
 
-    return Console(markup=False, highlight=False, emoji=False)
+    # A file or a pipe has no edge, so its tables needn't be split at 80 columns.
+    width = None if sys.stdout.isatty() or "COLUMNS" in os.environ else 120
+    return Console(markup=False, highlight=False, emoji=False, width=width)
 
 
 def print_json(value: object) -> None:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("cards", nargs=-1, required=True)
 @click.option("--against", metavar="CARDS", help="The defender's ten cards.")
-@click.option("--melds", metavar='"5c 6c 7c | 9d 9h 9s"', help="Declare these melds.")
+@click.option("--melds", metavar="MELDS", help="Declare these melds, with | between them.")
 @click.option("--upcard", metavar="CARD", help="The hand's first upcard, for Oklahoma.")
 @rules_options
 @json_option

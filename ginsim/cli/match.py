@@ -15,6 +15,8 @@ def command(strategies: tuple[str, ...], **options: Any) -> None:
     """Play strategies against each other on mirrored deals.
 
     A strategy is a name or a path, with optional parameters: greedy, bots/mine.py,
-    greedy:knock_at=4. Gin rummy seats two; Rummy and 500 Rum seat more.
+    greedy:knock_at=4. as=NAME among them renames it.
+
+    Gin rummy seats two; Rummy and 500 Rum seat more.
     """
     play("match", *strategies, **options)

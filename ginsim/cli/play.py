@@ -8,7 +8,7 @@ from ginsim.cli.common import console, rules_options, seed_option, timeout_optio
 
 
 @click.command()
-@click.argument("strategy", required=False, metavar="[S]")
+@click.argument("strategy", required=False, metavar="[STRATEGY]")
 @rules_options
 @click.option("--policy", metavar="S", help="Plays your side on for a hint.  [default: champion]")
 @seed_option

@@ -16,8 +16,8 @@ from ginsim.cli.common import play, play_options, vary_option
 def command(strategy: str, **options: Any) -> None:
     """Search for a strategy's best parameters, and confirm them.
 
-    Each trial plays --games against each opponent, on shared deals. The winner then plays on
-    fresh ones. A span with decimal points and no step, such as 0.0..1.0, is continuous.
+    Each trial plays --games against each opponent in turn, on shared deals. The winner then plays
+    on fresh ones. For a float parameter, a span with no step, such as 0..1, is continuous.
 
     \b
     ginsim tune greedy --against simple --vary knock_at=0..10 --vary score_weight=0..80

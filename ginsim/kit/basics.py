@@ -9,7 +9,7 @@ from numba.extending import overload
 from ginsim import cards as card_sets
 from ginsim import notation
 from ginsim.cards import DECK, EACH_SUIT, NO_CARD, ONE_SUIT, SUIT_BITS, is_card
-from ginsim.native.bits import count_bits, each_bit, lowest_bit
+from ginsim.native.bits import count_bits, each_bit, listed_bits, lowest_bit
 from ginsim.native.jit import jitable, kernel
 
 __all__ = [
@@ -63,11 +63,7 @@ def checked(cards: int) -> int:
 
 def cards(cards: int) -> Iterable[int]:
     """Each card of a set: clubs, diamonds, hearts, spades, and ace to king within a suit."""
-    rest, found = checked(cards), []
-    while rest:
-        found.append((rest & -rest).bit_length() - 1)
-        rest &= rest - 1
-    return found
+    return listed_bits(checked(cards))
 
 
 overload(cards, strict=False, inline="always")(lambda cards: lambda cards: each_bit(checked(cards)))

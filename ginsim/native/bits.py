@@ -6,7 +6,9 @@ from typing import Any
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.extending import box, intrinsic, lower_builtin, models, register_model
+
+from ginsim.native.calls import boxed_by
 
 _Emit = Callable[..., Any]
 
@@ -80,6 +82,17 @@ def _advance(context: Any, builder: Any, signature: Any, args: Any, result: Any)
         last = builder.icmp_signed("==", rest, zero)
         builder.store(builder.select(last, less, builder.and_(cursor.mask, less)), cursor.rest)
 
+
+def listed_bits(mask: int) -> list[int]:
+    """What `each_bit` loops over, for plain Python."""
+    found = []
+    while mask:
+        found.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return found
+
+
+box(_Walk)(lambda _, mask, boxing: boxed_by(listed_bits, boxing, [mask]))
 
 each_bit: Callable[[int], Iterable[int]] = _instruction(lambda _, mask: mask, _Walk("bits"))
 each_subset: Callable[[int], Iterable[int]] = _instruction(lambda _, mask: mask, _Walk("subsets"))

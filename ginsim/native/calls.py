@@ -53,6 +53,17 @@ def link(context: Any, builder: Any, compiled: Any) -> Any:
     return builder.ptrtoint(function, cgutils.intp_t)
 
 
+def boxed_by(function: Callable[..., Any], boxing: Any, numbers: list[Any]) -> Any:
+    """Emits the Python object `function(*numbers)`, so that compiled code can print a value."""
+    python = boxing.pyapi
+    made = [python.unserialize(python.serialize_object(function))]
+    made += map(python.long_from_longlong, numbers)
+    result = python.call_function_objargs(made[0], made[1:])
+    for each in made:
+        python.decref(each)
+    return result
+
+
 call: Callable[[int, tuple[Any, ...]], int] = intrinsic(_call)
 """Calls the kernel at `Kernel.address`, which must return an int."""
 

@@ -1,10 +1,13 @@
 """Classes that compiled code and plain Python use alike, as the views are."""
 
 import inspect
+from functools import partial
 from typing import Any, TypeVar
 
 from numba import types
+from numba.core import cgutils
 from numba.extending import (
+    box,
     lower_builtin,
     make_attribute_wrapper,
     models,
@@ -14,6 +17,7 @@ from numba.extending import (
     type_callable,
 )
 
+from ginsim.native.calls import boxed_by
 from ginsim.native.records import numba_type
 
 C = TypeVar("C", bound=type)
@@ -27,7 +31,12 @@ def facade(cls: C) -> C:
     """
     members = [(name.lstrip("_"), numba_type(kind)) for name, kind in cls.__annotations__.items()]
     name = f"{cls.__module__}.{cls.__name__}".replace(".", "_")
-    kind = type(name, (types.Type,), {"__module__": cls.__module__, "__reduce__": _by_class(cls)})
+    traits = {
+        "__module__": cls.__module__,
+        "__reduce__": _by_class(cls),
+        "shown": f"a {cls.__name__}",
+    }
+    kind = type(name, (types.Type,), traits)
     cls._numba_type_ = instance = kind(name)  # type: ignore[attr-defined]
     register_model(kind)(lambda manager, fe_type: models.StructModel(manager, fe_type, members))
     for member, _ in members:
@@ -40,6 +49,12 @@ def facade(cls: C) -> C:
             setattr(made, member, value)
         return made._getvalue()
 
+    def to_python(_: Any, value: Any, boxing: Any) -> Any:
+        pointers = cgutils.unpack_tuple(boxing.builder, value, len(members))
+        addresses = [boxing.builder.ptrtoint(each, cgutils.intp_t) for each in pointers]
+        return boxed_by(partial(_at, cls), boxing, addresses)
+
+    box(kind)(to_python)
     lower_builtin(cls, types.VarArg(types.Any))(build)
     for attribute, value in inspect.getmembers(cls):
         if isinstance(value, property):
@@ -47,6 +62,11 @@ def facade(cls: C) -> C:
         elif callable(value) and not attribute.startswith("_"):
             _expose(overload_method, kind, attribute, value)
     return cls
+
+
+def _at(cls: type, *addresses: int) -> Any:
+    records = zip(cls.__annotations__.values(), addresses, strict=True)
+    return cls(*(record.from_address(address) for record, address in records))
 
 
 def _by_class(cls: type) -> Any:

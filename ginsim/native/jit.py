@@ -57,7 +57,8 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         arguments, _ = sigutils.normalize_signature(signature)
         for name, kind in zip(self.py_func.__code__.co_varnames, arguments, strict=False):
             if self.py_func.__annotations__.get(name) is int and not _is_whole(kind):
-                raise TypeError(f"{self.__name__}() needs an int as {name}, not {kind}")
+                shown = getattr(kind, "shown", kind)
+                raise TypeError(f"{self.__name__}() needs an int as {name}, not {shown}")
         arguments = tuple(types.int64 if _is_whole(kind) else kind for kind in arguments)
         if arguments not in self.overloads:
             # The linker takes equal names for equal code, and Numba names a record by a number

@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ginsim.errors import IllegalMoveError
+from ginsim.plugins import hints
 
 STRATEGY_ERRORS = (Exception, SystemExit, KeyboardInterrupt)
 """What a strategy may raise, which is then its fault."""
@@ -78,6 +79,8 @@ def cause(error: BaseException) -> str:
         return f"called exit({error.code!r})"
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     message = re.sub(r"_[0-9a-f]{32}\b", "", message)  # Compiling put a key in functions' names.
+    if hint := hints.for_error(error):
+        message = f"{message.rstrip('.')}. {hint}"
     return f"raised {type(error).__name__}" + (f": {message}" if message else "")
 
 

@@ -16,6 +16,7 @@ from ginsim.errors import InputError
 from ginsim.native import store
 from ginsim.native.jit import Kernel
 from ginsim.native.records import numba_type
+from ginsim.plugins import hints
 from ginsim.plugins.blame import where_in_text
 from ginsim.plugins.strategy import Strategy
 
@@ -39,8 +40,10 @@ def why_not_compiled(strategy: Strategy) -> str | None:
     except Exception as error:
         files = {function.__code__.co_filename for function in strategy.reach.functions}
         if place := where_in_text(str(error), files):
-            return f"Numba can't compile this line\n  at {place}"
-        return "Numba can't compile what its functions return, or how they are defined"
+            why = f"Numba can't compile this line\n  at {place}"
+        else:
+            why = "Numba can't compile what its functions return, or how they are defined"
+        return "\n  ".join([why, *hints.for_compiling(strategy.reach.functions)])
     return None
 
 

@@ -36,7 +36,9 @@ class Objects:
         self._numbering = Numbering()
 
     def specs(self, strategies: list[Any]) -> list[str]:
-        """The specs of several strategies, which may come as one list."""
+        """The specs of several strategies, which may come as one list, or one dict by name."""
+        if len(strategies) == 1 and isinstance(strategies[0], Mapping):
+            return [self.spec((each, {"as": name})) for name, each in strategies[0].items()]
         if len(strategies) == 1 and isinstance(strategies[0], list | tuple | set):
             inner = list(strategies[0])
             if not (len(inner) == 2 and isinstance(inner[1], Mapping)):
@@ -49,8 +51,7 @@ class Objects:
             case str() | os.PathLike():
                 return str(os.fspath(strategy))
             case (named, Mapping() as params):
-                spec = Spec.parse(self.spec(named))
-                return str(Spec(spec.target, {**spec.params, **params}))
+                return str(Spec.parse(self.spec(named)).given(params))
             case ModuleType(__file__=str() as file) if strategy.__name__ != "__main__":
                 self.sources[file] = Imported(Path(file).resolve(), constants(strategy))
                 return file

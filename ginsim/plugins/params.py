@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from ginsim.errors import InputError, unknown
 
@@ -24,6 +24,8 @@ class Param(NamedTuple):
 def bind(name: str, declared: Mapping[str, Param], given: Mapping[str, object]) -> dict[str, Value]:
     """A value of the right type for every parameter of the strategy `name`."""
     for key in given:
+        if key in ("name", "label") and key not in declared:
+            raise InputError(f"{name} has no parameter {key}. To rename it, write as={given[key]}.")
         if not declared:
             raise InputError(f"{name} has no parameters, so it can't take {key}.")
         if key not in declared:
@@ -38,8 +40,10 @@ def bind(name: str, declared: Mapping[str, Param], given: Mapping[str, object]) 
 
 def _converted(name: str, key: str, kind: type, value: object) -> Value:
     try:
+        if isinstance(value, str) and kind is not bool:
+            float(value)  # pydantic drops leading zeros, and so would read 0-10 as -10.
         converted: Value = TypeAdapter(kind).validate_python(value)
-    except ValidationError:
+    except ValueError:
         pass
     else:
         if abs(converted) < 10**18 if kind is int else math.isfinite(converted):

@@ -11,10 +11,11 @@ from ginsim.options import spell_pairs
 
 
 class Spec(NamedTuple):
-    """A name or path, and the parameters after its colon."""
+    """A name or path, the parameters after its colon, and what `as=` there calls the player."""
 
     target: str
     params: Mapping[str, object]
+    alias: str | None = None
 
     @classmethod
     def parse(cls, text: str) -> "Spec":
@@ -22,7 +23,15 @@ class Spec(NamedTuple):
         found = re.fullmatch(r"(.+?):\s*(\w+\s*=[^/\\]*|\w*)", text.strip())
         if not found:
             return cls(text.strip(), {})
-        return cls(found[1].strip(), parse_pairs(re.split("[,:]", found[2]), text))
+        return cls(found[1].strip(), {}).given(parse_pairs(re.split("[,:]", found[2]), text))
+
+    def given(self, values: Mapping[str, object]) -> "Spec":
+        """The same strategy with these parameters too. Being a keyword, `as` is never one."""
+        params = {**self.params, **values}
+        alias = params.pop("as", self.alias)
+        if alias is not None and not re.fullmatch(r"[^,:/\\\n]+", str(alias).strip()):
+            raise InputError(f"{alias!r} can't name a player: write some text without , : / or \\.")
+        return Spec(self.target, params, alias if alias is None else str(alias).strip())
 
     @property
     def is_path(self) -> bool:
@@ -34,8 +43,13 @@ class Spec(NamedTuple):
         """The strategy's name, without folder or parameters."""
         return Path(self.target).stem if self.is_path else self.target
 
+    @property
+    def label(self) -> str:
+        """What the player is called in results."""
+        return self.alias or str(self._replace(target=self.name))
+
     def __str__(self) -> str:
-        pairs = spell_pairs(self.params, ",")
+        pairs = spell_pairs({**self.params, **({"as": self.alias} if self.alias else {})}, ",")
         return f"{self.target}:{pairs}" if pairs else self.target
 
 

@@ -1,15 +1,14 @@
-"""The summary as DataFrames, and DataFrames as CSV files that are safe to open."""
+"""The summary as DataFrames."""
 
-from pathlib import Path
-
+import numpy as np
 import pandas as pd
 
-from ginsim.errors import printable
+from ginsim.errors import InputError, unknown
 from ginsim.reporting import sheets
-from ginsim.reporting.text import Json
+from ginsim.reporting.text import Json, in_full
 from ginsim.stats.estimate import flattened
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_PLAYER_COLUMNS = ["player", "dealer", "knocker", "went_out", "reached_target", "winner"]
 
 
 def standings(summary: Json) -> pd.DataFrame:
@@ -50,19 +49,38 @@ def cross_table(summary: Json) -> pd.DataFrame:
     return pd.DataFrame(grid, pd.Index(names, name="name"), names, dtype=float)
 
 
-def write_csv(frame: pd.DataFrame, path: Path) -> None:
-    """Writes a table whose text no spreadsheet will take for a formula."""
-    if frame.index.name:
-        frame = frame.reset_index(allow_duplicates=True)
-    safe = frame.astype(object).map(_as_text).rename(columns=_as_text)
-    safe.to_csv(path, index=False, encoding="utf-8")
+def as_text(summary: Json, name: str) -> pd.DataFrame:
+    """One of the page's tables, each estimate written with its interval."""
+    rows = [row for row in summary["standings"] if row["rank"]]
+    makers = {
+        "standings": lambda: sheets.standings(summary, rows, in_full),
+        "matchups": lambda: sheets.matchups(summary, in_full),
+        "outcomes": lambda: sheets.outcomes(summary, rows, in_full),
+        "per_hand": lambda: sheets.per_hand(summary, rows, in_full),
+    }
+    if sheets.is_round_robin(summary):
+        makers["cross_table"] = lambda: sheets.cross_sheet(summary)
+    if name not in makers or not rows:
+        raise unknown("table", name, makers if rows else ())
+    sheet = makers[name]()
+    return pd.DataFrame(sheet.rows, columns=sheet.header).map(str.strip).rename(columns=str.strip)
 
 
-def _as_text(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+def with_names(summary: Json, rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows with their sweep point, and with a name beside each column that holds a player."""
+    if "matchup" not in rows:
+        raise InputError("These rows have no column matchup, so their players can't be named.")
+    tables = [[player["name"] for player in each["players"]] for each in summary["matchups"]]
+    names = list(dict.fromkeys(name for table in tables for name in table))
+    # The last code of each matchup is for nobody, who is position -1.
+    codes = np.array([[*map(names.index, table), -1] for table in tables])
+    matchup = rows["matchup"].to_numpy()
+    points = pd.DataFrame([each["point"] for each in summary["matchups"]])
+    added = {f"point.{k}" if k in rows else k: points[k].array.take(matchup) for k in points}
+    for column in rows.columns.intersection(_PLAYER_COLUMNS):
+        positions = rows[column].fillna(-1).to_numpy(int)
+        added[f"{column}_name"] = pd.Categorical.from_codes(codes[matchup, positions], names)
+    return rows.assign(**added)
 
 
 def _with_point(row: Json) -> Json:

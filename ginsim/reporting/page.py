@@ -5,34 +5,34 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ginsim.options import spell
-from ginsim.reporting import frames
-from ginsim.reporting.charts.style import save
+from ginsim.reporting.charts.figures import save_for_report
 from ginsim.reporting.markup import render
 from ginsim.reporting.sections import Chart, Contents, Data, Part
 from ginsim.reporting.sheets import Sheet
-from ginsim.reporting.text import Json
+from ginsim.reporting.spreadsheets import write_csv
+from ginsim.reporting.text import Json, rules_label
 from ginsim.running.folder.run import REPORTED
 
 if TYPE_CHECKING:
     from ginsim.running.folder.run import Run
 
 
-def write_report(run: "Run", summary: Json) -> Path:
+def write_report(run: "Run", summary: Json, contents: Contents) -> Path:
     """Writes report.html, charts/ and tables/, and returns the path of the page."""
     for folder in ("charts", "tables"):
         (run.path / folder).mkdir(exist_ok=True)
     sections = {
-        title: [_written(part, run.path) for part in parts]
-        for title, parts in Contents(run, summary).sections()
+        title: [_written(part, run.path) for part in parts] for title, parts in contents.sections()
     }
     html = render(
         "report.html.jinja",
         summary,
-        title=f"{run.game.title} {summary['kind']}",
+        title=f"{run.game.title} {'tuning' if summary['tuning'] else summary['kind']}",
         sections=sections,
         command=run.manifest.experiment.command(),
         tuning_command=run.manifest.tuning and run.manifest.tuning.experiment.command(),
         rules=_rules(run),
+        rules_label=rules_label(summary),
         strategies=_strategies(run),
         versions=run.manifest.versions,
     )
@@ -49,20 +49,20 @@ def _written(part: Part, folder: Path) -> Json:
     """Writes a part's files, and returns what the template needs to show it."""
     if isinstance(part, Chart):
         stem = folder / "charts" / part.name
-        save(part.draw, stem)
+        save_for_report(part.draw, stem)
         svg = b64encode(stem.with_suffix(".svg").read_bytes()).decode()
         return {"kind": "chart", "name": part.name, "caption": part.caption, "svg": svg}
     if isinstance(part, Data):
-        frames.write_csv(part.frame, folder / "tables" / f"{part.name}.csv")
+        write_csv(part.frame, folder / "tables" / f"{part.name}.csv")
         return {"kind": "data", "name": part.name}
     return {"kind": "sheet" if isinstance(part, Sheet) else "remark", "content": part}
 
 
 def _rules(run: "Run") -> dict[str, str]:
-    varied = run.manifest.matchups[0].point
+    first, *others = (matchup.rules for matchup in run.manifest.matchups)
     return {
-        name: "varied" if f"rules.{name}" in varied else spell(value)
-        for name, value in run.manifest.rules.items()
+        name: spell(value) if all(rules[name] == value for rules in others) else "varied"
+        for name, value in first.items()
     }
 
 

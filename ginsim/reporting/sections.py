@@ -5,11 +5,11 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from ginsim.reporting import frames, sheets
 from ginsim.reporting.breakdowns import Breakdowns, convergence
 from ginsim.reporting.charts import field, hands, sweep
+from ginsim.reporting.charts.figures import StyledFigure
 from ginsim.reporting.charts.style import Series, outcome_series
 from ginsim.reporting.matchups import samples_of
 from ginsim.reporting.rows import RowCounts, why_missing
@@ -29,7 +29,7 @@ class Chart(NamedTuple):
 
     name: str
     caption: str
-    draw: Callable[[], Figure]
+    draw: Callable[[], StyledFigure]
 
 
 class Data(NamedTuple):
@@ -60,6 +60,8 @@ class Contents:
     def sections(self) -> Iterator[tuple[str, Iterator[Part]]]:
         """Each section's title and parts."""
         yield "Standings", self._standings()
+        if tuning := self._summary["tuning"]:
+            yield "The search", self._search(tuning)
         yield "Matchups", self._head_to_head()
         if not self._ranked:
             return
@@ -73,6 +75,10 @@ class Contents:
         yield "Dealer against non-dealer", self._from_hands(self._dealer)
         yield "Convergence", self._convergence()
 
+    def charts(self) -> Iterator[Chart]:
+        """The charts of all sections. Rows are read only on reaching a chart that needs them."""
+        return (part for _, parts in self.sections() for part in parts if isinstance(part, Chart))
+
     def _standings(self) -> Iterator[Part]:
         summary = self._summary
         if self._ranked and self._sweep:
@@ -84,11 +90,13 @@ class Contents:
             yield Chart("ratings", caption, partial(field.ratings, summary, self._ranked))
         yield sheets.standings(summary, summary["standings"], in_full)
         yield Data("standings", frames.standings(summary))
-        if tuning := summary["tuning"]:
-            trials = [
-                trial["params"] | {"win_rate": trial["win_rate"]} for trial in tuning["trials"]
-            ]
-            yield Data("trials", pd.DataFrame(trials))
+
+    def _search(self, tuning: Json) -> Iterator[Part]:
+        caption = "The trials, with a star on the chosen one. They shared their deals, and "
+        caption += "the best was partly lucky; every other figure here is from fresh deals."
+        yield Chart("trials", caption, partial(sweep.trials, tuning))
+        rows = [trial["params"] | {"win_rate": trial["win_rate"]} for trial in tuning["trials"]]
+        yield Data("trials", pd.DataFrame(rows))
 
     def _sweep_win_rates(self, grid: sweep.Grid) -> Iterator[Part]:
         caption = "The varied bot's win rate, and its paired difference from the best point."
@@ -110,16 +118,19 @@ class Contents:
     def _endings(self) -> Iterator[Part]:
         whose = "the varied bot" if self._sweep else "each strategy"
         caption = f"The share of all hands that {whose} won each way, or that nobody won. "
-        caption += "Each panel has its own scale."
+        caption += f"Each panel has its own scale. {sheets.whose_opponents(self._summary)}"
+        caption = caption.strip()
+        rates = [s for s in self._rates if any(row[s.key]["value"] for row in self._ranked)]
+        rates = rates or self._rates
         if not self._sweep:
-            draw = partial(field.bar_panels, self._ranked, self._rates, "% of hands", 100)
+            draw = partial(field.bar_panels, self._ranked, rates, "% of hands", 100)
             yield Chart("outcomes_by_strategy", caption, draw)
             yield self._endings_by_matchup()
         elif len((grid := sweep.Grid(self._summary)).keys) > 1:
-            draw = partial(sweep.outcome_maps, grid, self._rates)
+            draw = partial(sweep.outcome_maps, grid, rates)
             yield Chart("sweep_outcomes", caption + _held(grid, 2), draw)
         else:
-            yield Chart("sweep_outcomes", caption, partial(sweep.outcome_curves, grid, self._rates))
+            yield Chart("sweep_outcomes", caption, partial(sweep.outcome_curves, grid, rates))
         yield sheets.outcomes(self._summary, self._ranked, in_full)
 
     def _activities(self) -> Iterator[Part]:

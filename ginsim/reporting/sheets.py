@@ -54,13 +54,13 @@ def at_a_glance(summary: Json) -> Iterator[Sheet]:
     table = standings(summary, rows, in_brief)
     best = f"The best {len(rows)} of {len(summary['standings'])} points"
     yield table._replace(title=best) if cut else table
+    if has_unlike_opponents(summary):
+        yield matchups(summary, in_brief)
     yield outcomes(summary, rows, in_brief)
     if summary["labels"]["activities"]:
         yield per_hand(summary, rows, in_brief)
-    if summary["gauntlet"]:
-        yield matchups(summary, in_brief)
     if is_round_robin(summary):
-        yield _cross_sheet(summary)
+        yield cross_sheet(summary)
 
 
 def standings(summary: Json, rows: list[Json], write: Writer) -> Sheet:
@@ -71,6 +71,8 @@ def standings(summary: Json, rows: list[Json], write: Writer) -> Sheet:
     elif rows[0]["elo"]:
         columns = {"Elo": ("elo", ELO), **columns}
     columns[f"Margin per {summary['unit']}"] = ("margin", NET)
+    if has_unlike_opponents(summary):
+        columns = {"Elo": ("elo", ELO)}
     sheet = _sheet("Standings", summary, rows, columns, write)
     sheet.header.insert(1, "Rank")
     for cells, row in zip(sheet.rows, rows, strict=True):
@@ -108,8 +110,9 @@ def outcomes(summary: Json, rows: list[Json], write: Writer) -> Sheet:
     labels = happened(summary, "outcomes")
     columns = {label: (f"{name}_rate", PERCENT) for name, label in labels.items()}
     sheet = _sheet("Outcomes, in % of all hands", summary, rows, columns, write)
-    note = f"An outcome that has a winner counts only for the winner. {_never(summary, 'outcomes')}"
-    return sheet._replace(note=note.strip())
+    whose = ", whoever went out" * bool(summary["rules"].get("score_melds"))
+    note = f"An outcome counts only for the hand's winner{whose}. {_never(summary, 'outcomes')}"
+    return sheet._replace(note=f"{note.strip()} {whose_opponents(summary)}".strip())
 
 
 def per_hand(summary: Json, rows: list[Json], write: Writer) -> Sheet:
@@ -117,7 +120,15 @@ def per_hand(summary: Json, rows: list[Json], write: Writer) -> Sheet:
     labels = {"points": "Points", **happened(summary, "activities")}
     columns = {label: (f"{name}_per_hand", COUNT) for name, label in labels.items()}
     sheet = _sheet("Per hand", summary, rows, columns, write)
-    return sheet._replace(note=_never(summary, "activities"))
+    return sheet._replace(
+        note=f"{_never(summary, 'activities')} {whose_opponents(summary)}".strip()
+    )
+
+
+def whose_opponents(summary: Json) -> str:
+    """A caveat on figures by strategy, if it is needed."""
+    words = f"The row of {summary['gauntlet']} is against the field; the others are against it."
+    return words if has_unlike_opponents(summary) else ""
 
 
 def matchups(summary: Json, write: Writer) -> Sheet:
@@ -147,13 +158,19 @@ def cross_table(summary: Json) -> dict[tuple[str, str], Cell]:
     }
 
 
+def has_unlike_opponents(summary: Json) -> bool:
+    """Whether one strategy met a field and the rest only it, so that only Elo compares them."""
+    return bool(summary["gauntlet"]) and len(summary["matchups"]) > 1
+
+
 def is_round_robin(summary: Json) -> bool:
     """Whether there is a cross-table worth showing."""
     everyone = summary["kind"] == "tournament" and not summary["gauntlet"]
     return everyone and len(summary["matchups"]) > 1
 
 
-def _cross_sheet(summary: Json) -> Sheet:
+def cross_sheet(summary: Json) -> Sheet:
+    """The cross-table, with its columns numbered as its rows are."""
     names = [row["name"] for row in summary["standings"]]
     decimals = 1 if len(names) <= 8 else 0
     cells = {

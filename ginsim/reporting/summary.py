@@ -42,6 +42,7 @@ def _setting(run: "Run", matchups: list[Json]) -> Json:
         "finished": run.finished,
         "seed": run.manifest.seed,
         "preset": experiment.rules,
+        "set": dict(experiment.set),
         "rules": dict(run.manifest.rules),
         "unit": "game" if experiment.hands is None else "hand",
         "gauntlet": matchups[0]["players"][0]["name"] if experiment.gauntlet else None,

@@ -1,6 +1,6 @@
 """Prints a summary for a person to read."""
 
-from collections.abc import Iterator
+from math import ceil
 from textwrap import wrap
 
 from rich import box
@@ -13,6 +13,7 @@ from ginsim.reporting.sheets import Sheet, at_a_glance
 from ginsim.reporting.text import Json, scope
 
 _GAP = 2
+_LONGEST_LINE = 100
 _NARROWEST_NAMES = 16
 
 
@@ -30,7 +31,7 @@ def show(summary: Json, console: Console) -> None:
 
 def say(words: str, style: str, console: Console) -> None:
     """Prints a paragraph. Rich's own wrapping would leave a space at the end of each line."""
-    for line in wrap(printable(words), console.width, break_on_hyphens=False):
+    for line in wrap(printable(words), min(console.width, _LONGEST_LINE), break_on_hyphens=False):
         console.print(_text(line, style))
 
 
@@ -51,18 +52,19 @@ def print_sheet(sheet: Sheet, console: Console) -> None:
     say(sheet.note, "dim", console)
 
 
-def _parts(sheet: Sheet, width: int) -> Iterator[list[int]]:
+def _parts(sheet: Sheet, width: int) -> list[range]:
     """The columns of figures, in groups that fit beside the names, so that none is ever cut."""
     columns = zip(sheet.header, *sheet.rows, strict=True)
     widths = [max(_text(cell).cell_len for cell in column) + _GAP for column in columns]
     names = min(widths[0] - _GAP, max(_NARROWEST_NAMES, width // 3))
-    part: list[int] = []
-    for column in range(1, len(widths)):
-        if part and names + sum(widths[each] for each in [*part, column]) > width:
-            yield part
-            part = []
-        part.append(column)
-    yield part
+    figures = range(1, len(widths))
+    for count in figures:
+        # Even groups, so that no column is left to a table of its own.
+        size = ceil(len(figures) / count)
+        parts = [figures[start : start + size] for start in range(0, len(figures), size)]
+        if all(names + sum(widths[each] for each in part) <= width for part in parts):
+            break
+    return parts
 
 
 def _text(text: str, style: str = "") -> Text:

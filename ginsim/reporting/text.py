@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from math import floor, log10
 from typing import Any, NamedTuple
 
+from ginsim.options import spell_pairs
+from ginsim.running.axes import is_rule
 from ginsim.running.folder.manifest import label
 from ginsim.stats.estimate import Estimate
 
@@ -45,12 +47,21 @@ def matchup_label(matchup: Json) -> str:
     return label((player["name"] for player in matchup["players"]), matchup["point"])
 
 
+def rules_label(summary: Json) -> str:
+    """The rules that were played, such as 'classic rules with target=50 and gin_bonus varied'."""
+    varied = [key.partition(".")[2] for key in summary["matchups"][0]["point"] if is_rule(key)]
+    changes = [spell_pairs({key: value}) for key, value in summary["set"].items()]
+    changes += [f"{key} varied" for key in varied if key]
+    preset = "varied presets" if "" in varied else f"{summary['preset']} rules"
+    return f"{preset} with {listed(changes)}" if changes else preset
+
+
 def scope(summary: Json) -> str:
     """One line on what was played."""
     played = counted(summary["hands"], "hand")
     if summary["unit"] == "game":
         played = f"{counted(summary['games'], 'game')} ({played})"
-    return f"{played}, {summary['preset']} rules, seed {summary['seed']}. Intervals are 95%."
+    return f"{played}, {rules_label(summary)}, seed {summary['seed']}. Intervals are 95%."
 
 
 def in_full(estimate: Json, unit: Unit) -> str:
@@ -58,7 +69,7 @@ def in_full(estimate: Json, unit: Unit) -> str:
     value, low, high = _written(Estimate(**estimate), unit)
     if not value:
         return NOTHING
-    bounds = f"{low} to {high}" if low and high else f"≥ {low}" if low else f"≤ {high}"
+    bounds = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
     return value + unit.suffix + (f" ({bounds})" if low or high else "")
 
 
@@ -94,4 +105,6 @@ def _decimals(estimate: Estimate, unit: Unit) -> int:
 
 def _written(estimate: Estimate, unit: Unit) -> list[str]:
     form = f"{unit.sign}z.{_decimals(estimate, unit)}f"
-    return ["" if end is None else format(end * unit.scale, form) for end in estimate]
+    numbers = ("" if end is None else format(end * unit.scale, form) for end in estimate)
+    # What rounds to nothing may lie on either side of it.
+    return [number.lstrip("+") if not number.strip("+0.") else number for number in numbers]

@@ -39,6 +39,8 @@ def _hand(hand: Json, names: list[str]) -> Iterator[str]:
         facts = (f"{key.replace('_', ' ')} {_cards(v)}" for key, v in shown.items() if v != [])
         yield f"        {name:{width}}  {'; '.join(facts)}"
     outcome = hand["outcome"].replace("_", " ").capitalize()
+    if hand.get("went_out") not in (None, hand["winner"]):
+        outcome += f", by {names[hand['went_out']]}"
     if hand["capped"]:
         outcome += ", at the limit of turns"
     if hand["winner"] is not None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ginsim.options import spell_pairs
 from ginsim.reporting.text import ELO, NET, PERCENT, Json, counted, in_full, listed, matchup_label
+from ginsim.stats.estimate import Estimate
 
 _NAMED = 3
 """How many faults or cycles get a sentence of their own."""
@@ -55,12 +56,8 @@ def notes(summary: Json) -> Iterator[str]:
         )
     for cycle in summary["cycles"][:_NAMED]:
         yield f"A cycle, which no rating can express: {' beats '.join([*cycle, cycle[0]])}."
-    if swept := [row["name"] for row in summary["standings"] if one_sided(row["elo"])]:
-        bound = "After a clean sweep, Elo has only one bound"
-        if len(swept) == len(summary["standings"]):
-            yield f"{bound}: the gap may be far larger than shown."
-        else:
-            yield f"{bound} for {listed(swept)}. The rest are measured against one another."
+    yield from _unbounded(summary)
+    yield from _outscored(summary)
     if summary["stopping"]:
         yield f"{_stops(summary)} Intervals are widened to stay valid under the stopping rule."
     if summary["best"] and len(summary["matchups"]) > 1:
@@ -111,6 +108,8 @@ def _of_gauntlet(summary: Json) -> Verdict:
     name = summary["gauntlet"]
     results = [m["winner"] for m in summary["matchups"] if m["games"] and not m["fault"]]
     won, undecided = results.count(name), results.count(None)
+    if len(summary["matchups"]) == 1:
+        return _of_pair(summary, [row for row in summary["standings"] if row["rank"]])
     parts = [f"{name} beats {won} of {counted(len(results), 'opponent')}"]
     if lost := len(results) - won - undecided:
         parts.append(f"loses to {lost}")
@@ -160,6 +159,30 @@ def _faults(summary: Json) -> Iterator[str]:
         yield f"{fault['name']} failed in {place}: {shorten(fault['cause'], 200, placeholder=' …')}"
     if faulted:
         yield f"The standings leave out {counted(len(faulted), 'matchup')} that ended in a fault."
+
+
+def _unbounded(summary: Json) -> Iterator[str]:
+    rows = [row for row in summary["standings"] if one_sided(row["elo"])]
+    if len(rows) == len(summary["standings"]):
+        yield f"One side won every {summary['unit']}, so the gap may be far larger than shown."
+        return
+    for did, missing, bound in [("won", "high", "a lower"), ("lost", "low", "an upper")]:
+        if names := [row["name"] for row in rows if row["elo"][missing] is None]:
+            whose = "its" if len(names) == 1 else "their"
+            yield (
+                f"{listed(names)} {did} every {summary['unit']} against the rest, so {whose} Elo "
+                f"has only {bound} bound."
+            )
+
+
+def _outscored(summary: Json) -> Iterator[str]:
+    if summary["kind"] == "match" and (winner := summary["matchups"][0]["winner"]):
+        for player in summary["matchups"][0]["players"]:
+            if player["name"] != winner and Estimate(**player["margin"]).above(0):
+                yield (
+                    f"{winner} wins more often, but {player['name']} wins by more, and scores "
+                    "more points in all."
+                )
 
 
 def _caps(summary: Json) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from itertools import islice
+from numbers import Real
 from typing import Any, NamedTuple
 
 from ginsim.errors import InputError
@@ -15,6 +16,9 @@ RULES = "rules"
 
 _NUMBER = r"\s*([-+]?(?:\d{1,18}(?:\.\d{1,18})?|\.\d{1,18}))\s*"
 _SPAN = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:(?::|\.\.){_NUMBER})?")
+_NOT_A_SPAN = re.compile(rf"{_NUMBER}(?:[-–:…]|\.\.\.|to){_NUMBER}")
+_DIGITS = 12
+"""Of a float from Python, which drops the noise in 0.30000000000000004."""
 
 
 class Span(NamedTuple):
@@ -27,6 +31,8 @@ class Span(NamedTuple):
     @classmethod
     def parse(cls, key: str, text: str) -> "Span | None":
         """The span that `text` is, or None if it is some other value."""
+        if meant := _NOT_A_SPAN.fullmatch(text):
+            raise InputError(f"{key} can't be {text!r}. Write a span as {meant[1]}..{meant[2]}.")
         found = _SPAN.fullmatch(text)
         if not found:
             return None
@@ -58,8 +64,16 @@ def read_axes(vary: Mapping[str, Any], keep_spans: bool) -> dict[str, Any]:
     """Each key with its list of values. With `keep_spans`, a lone span stays a text."""
     axes: dict[str, Any] = {}
     for key, given in _flattened(vary):
+        if key == "as":
+            raise InputError("as= names a player, so it can't be varied.")
         if key in axes:
             raise InputError(f"{key} is varied twice.")
+        if keep_spans and isinstance(given, tuple) and [*map(_is_number, given)] == [True, True]:
+            low, high = given
+            raise InputError(
+                f"{key}={given} is ambiguous. For the whole span write '{low}..{high}', and for "
+                f"just the two values [{low}, {high}]."
+            )
         if keep_spans and isinstance(given, str) and Span.parse(key, given):
             axes[key] = given
         else:
@@ -69,6 +83,10 @@ def read_axes(vary: Mapping[str, Any], keep_spans: bool) -> dict[str, Any]:
             if len(axes[key]) > MAX_POINTS:
                 raise InputError(f"{key} has more values than the limit of {MAX_POINTS:,}.")
     return axes
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def _flattened(vary: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:
@@ -87,4 +105,5 @@ def _values(key: str, given: Any) -> Iterable[Any]:
         if isinstance(value, str) and (span := Span.parse(key, value)):
             yield from span.values(key)
         else:
-            yield value.item() if hasattr(value, "item") else value
+            value = value.item() if hasattr(value, "item") else value
+            yield float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value

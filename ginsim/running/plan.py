@@ -10,7 +10,6 @@ from ginsim.errors import InputError
 from ginsim.options import plain_name
 from ginsim.plugins import finding
 from ginsim.plugins.objects import Origin
-from ginsim.plugins.specs import Spec
 from ginsim.running import runner
 from ginsim.running.axes import MAX_POINTS, RULES, Span, is_rule
 from ginsim.running.executors.base import Executor
@@ -129,7 +128,7 @@ class Plan:
             raise InputError(f"These strategies can't play under the preset {preset}.")
         first, *others = self.roster.specs
         params = {key: value for key, value in point.items() if not is_rule(key)}
-        entrants = [Spec(first.target, {**first.params, **params}), *others]
+        entrants = [first.given(params), *others]
         players = list(map(self.roster.player, entrants, names))
         values = {RULES: preset, **{f"{RULES}.{k}": v for k, v in rules}, **players[0].params}
         return Matchup(

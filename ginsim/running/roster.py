@@ -135,6 +135,6 @@ class Roster:
 
 
 def labels(entrants: Sequence[Spec]) -> list[str]:
-    """What the players are called: their names and parameters, numbered where they repeat."""
+    """What the players are called: their labels, numbered where they repeat."""
     names = Numbering()
-    return [names.unique(str(spec._replace(target=spec.name))) for spec in entrants]
+    return [names.unique(spec.label) for spec in entrants]

@@ -40,7 +40,7 @@ def tune(plan: Plan, executor: Executor, notices: Notices) -> Manifest:
             for number in range(experiment.trials):
                 trial = study.ask(space)
                 params = {key: _rounded(value) for key, value in trial.params.items()}
-                spec = Spec(subject.target, {**subject.params, **params})
+                spec = subject.given(params)
                 if str(spec) not in tried:
                     matchups = _gauntlet(plan, [spec, *opponents])
                     plan.roster.compare(executor, matchups)

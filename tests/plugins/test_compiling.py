@@ -162,7 +162,7 @@ def test_the_optional_functions_and_histories_work_compiled():
     [
         (
             {"discard": "cards = kit.cards(view.legal_discards)\nreturn max(cards, key=kit.value)"},
-            "line 11: return max(cards, key=kit.value)",
+            "line 11: return max(cards, key=kit.value)\n  mine.py, line 11: instead of max(",
         ),
         ({"top": "LIMITS = [4]", "knock": KNOCK_AT.format("LIMITS[0]")}, "LIMITS[0]"),
         ({"top": "SEEN = 0", "knock": "global SEEN\nSEEN += 1\nreturn True"}, "mine.py, line"),
@@ -179,6 +179,14 @@ def test_what_cannot_be_compiled_faithfully_runs_plain_with_one_notice(code, not
     assert notice in said
     assert compiled(results) == [False, False]
     assert results.hands.equals(play(file, file, debug=True).hands)
+
+
+def test_compiled_code_prints_a_view_and_its_cards_as_python_does(capfd):
+    file = bot("mine.py", knock="print(view, kit.cards(view.hand))\nreturn True")
+    assert compiled(play(file, "simple", hands=20, progress=False))[0]
+    printed = capfd.readouterr().err
+    play(file, "simple", hands=20, debug=True)
+    assert "opponent holds" in printed and printed == capfd.readouterr().out
 
 
 def test_racing_first_runs_a_damaged_cache_and_no_cache_all_work(tmp_path):

@@ -147,7 +147,7 @@ def test_new_never_overwrites(cli):
     ],
 )
 def test_specs(text, target, params):
-    assert Spec.parse(text) == (target, params)
+    assert Spec.parse(text) == Spec(target, params)
 
 
 @pytest.mark.parametrize(

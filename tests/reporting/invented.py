@@ -76,6 +76,7 @@ def _manifest(tables, points, kind, changes):
         SimpleNamespace(
             players=[SimpleNamespace(name=name, strategy="b", params={}) for name in names],
             point=point,
+            rules={"target": 100, "big_gin": True},
         )
         for names, point in zip(tables, points, strict=True)
     ]

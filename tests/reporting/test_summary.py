@@ -60,7 +60,7 @@ def test_a_clean_sweep_has_one_bound(tmp_path):
     summary = summarize(InventedRun(tmp_path, [("ab", (1, 0))], 10))
     assert summary["verdict"] == "a beats b."
     assert [elo["high"] is None for elo in column(summary, "elo")] == [True, False]
-    assert "only one bound" in said(summary)
+    assert "the gap may be far larger" in said(summary)
 
 
 def test_split_pairs_suggest_identical_bots(tmp_path):

@@ -37,5 +37,12 @@ def test_a_long_sweep_shows_its_best_points(tmp_path):
     assert len(text.splitlines()) < 50
 
 
+def test_a_gauntlet_ranks_by_elo_alone_and_says_whose_opponents_differ(tmp_path):
+    tables = [(("mine", other), (1, chance)) for other, chance in [("weak", 0.1), ("equal", 1)]]
+    text = shown(InventedRun(tmp_path, tables, 50, gauntlet="mine"))
+    assert "Win %" not in text.partition("Matchups")[0]
+    assert "The row of mine is against the field" in " ".join(text.split())
+
+
 def test_a_run_with_no_games_says_so(tmp_path):
     assert shown(InventedRun(tmp_path, [("ab", (1, 1))], 0)).startswith("No result")

@@ -153,12 +153,39 @@ def test_tuning_finds_the_best_value_and_confirms_it_on_fresh_deals():
     assert tuning["best"].startswith("mine.py:noise=")
     assert float(tuning["best"].partition("=")[2]) < 0.1
     assert tuning["best"] in results.summary["verdict"]
+    assert len(results.chart("trials").axes[0].lines[0].get_xdata()) == len(tuning["trials"])
     assert tuning["seed"] == 1 != results.summary["seed"]
     fresh = ginsim.match(tuning["best"], "eager", games=200, seed=results.summary["seed"])
     assert fresh.summary["matchups"][0]["players"] == results.summary["matchups"][1]["players"]
     assert (
         ginsim.run(results.path / "experiment.toml").summary["tuning"]["trials"] == tuning["trials"]
     )
+
+
+def test_a_pair_to_tune_is_ambiguous_and_floats_lose_their_noise():
+    with pytest.raises(ginsim.InputError, match=r"write '0..10', and .* \[0, 10\]"):
+        ginsim.tune("greedy", "simple", {"knock_at": (0, 10)})
+    swept = ginsim.sweep("marjj", "simple", vary={"future_decay": [0.1 * 3]}, hands=2, jobs=1)
+    assert swept.standings.loc[0, "name"] == "future_decay=0.3"
+
+
+def test_a_short_name_is_used_throughout_and_changes_no_play():
+    options = {"games": 20, "seed": 1, "jobs": 1}
+    plain = ginsim.match("greedy:knock_at=2", "simple", **options)
+    named = ginsim.match({"my bot": ("greedy", {"knock_at": 2}), "base": "simple"}, **options)
+    assert named.hands.equals(plain.hands)
+    assert list(named.matchups["name"]) == ["my bot", "base"]
+    assert_same_run(named.path, ginsim.run(named.path / "experiment.toml").path)
+    swept = ginsim.sweep("greedy:as=x", "simple:as=x", vary={"knock_at": [1]}, **options)
+    assert list(swept.matchups["name"]) == ["x", "x#2"]
+    with pytest.raises(ginsim.InputError, match="can't name a player"):
+        ginsim.match({"a,b": "greedy", "c": "simple"})
+
+
+def test_the_rules_are_named_as_they_were_played(cli):
+    vary = ["--vary", "rules=standard,classic", "--vary", "rules.box_bonus=1,2"]
+    said = cli("sweep", "greedy", "simple", *vary, "--set", "target=9", "--hands", 2, "--no-report")
+    assert "varied presets with target=9 and box_bonus varied" in " ".join(said.stdout.split())
 
 
 def test_results_outlive_a_change_of_folder(monkeypatch):
@@ -181,3 +208,9 @@ def test_opening_a_folder_runs_none_of_its_code(cli):
     (results.path / "run.json").write_text(json.dumps(manifest))
     assert "--use-saved-sources" in cli("resume", results.path, "--games", 8, status=2).stderr
     assert not Path("ran").exists()
+
+
+def test_a_loser_that_scores_more_is_pointed_out():
+    summary = ginsim.match("greedy", "simple", hands=100_000, seed=1, record="summary").summary
+    assert summary["verdict"] == "simple beats greedy."
+    assert any("but greedy wins by more" in note for note in summary["notes"])

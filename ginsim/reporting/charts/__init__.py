@@ -1,1 +1,1 @@
-"""The report's charts. Each function takes a summary or a table, and returns a Figure."""
+"""The report's charts. Each function takes a summary or a table, and returns a StyledFigure."""

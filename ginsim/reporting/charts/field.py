@@ -6,18 +6,15 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullLocator
 
 from ginsim.reporting import sheets
 from ginsim.reporting.charts import marks
-from ginsim.reporting.charts.style import NEUTRAL, Series, label, labels, new_figure
+from ginsim.reporting.charts.figures import StyledFigure
+from ginsim.reporting.charts.style import NEUTRAL, Series, label, labels, room, width
 from ginsim.reporting.text import Json, matchup_label
 from ginsim.reporting.verdict import one_sided
 from ginsim.stats.blocks import Floats
-
-_MOST_WRITTEN = 24
-"""The largest cross-table whose cells have room for a number."""
 
 _TITLE_WIDTH = 44
 
@@ -30,7 +27,7 @@ def fair_share(summary: Json) -> float:
     return float(100 / seats * (1 - unshared / max(summary["games"], 1)))
 
 
-def ratings(summary: Json, rows: Sequence[Json]) -> Figure:
+def ratings(summary: Json, rows: Sequence[Json]) -> StyledFigure:
     """Each strategy's Elo, win rate and margin."""
     columns = [("win_rate", "Win rate (%)", 100, fair_share(summary))]
     # At a larger table the margin is over the best of the others, which has no natural zero.
@@ -40,6 +37,8 @@ def ratings(summary: Json, rows: Sequence[Json]) -> Figure:
             *columns,
             ("margin", f"Margin per {summary['unit']}", 1, 0),
         ]
+    if sheets.has_unlike_opponents(summary):
+        del columns[1:]
     figure, panels = marks.row_panels([row["name"] for row in rows], [c[1] for c in columns])
     swept = [place for place, row in enumerate(rows) if one_sided(row["elo"])]
     aside = swept if len(rows) - len(swept) > 1 else []
@@ -58,19 +57,18 @@ def ratings(summary: Json, rows: Sequence[Json]) -> Figure:
 def _write_at_edge(panel: Axes, place: int, estimate: Floats, *, above: bool) -> None:
     """A bot that won or lost everything is written in, since drawn it would squash the rest."""
     value, low, high = estimate
-    words = (
-        f"at most {high:.0f}"
-        if np.isnan(low)
-        else f"at least {low:.0f}"
-        if np.isnan(high)
-        else f"{value:.0f}"
-    )
+    bound = f"≤ {high:.0f}" if np.isnan(low) else f"≥ {low:.0f}"
+    words = bound if np.isnan(low) or np.isnan(high) else f"{value:.0f}"
     words, x, side = (f"{words} →", 0.98, "right") if above else (f"← {words}", 0.02, "left")
     edge = panel.get_yaxis_transform()
-    panel.text(x, place, words.replace("-", "−"), transform=edge, size=8, ha=side, va="center")
+    backing = {"color": "white", "pad": 1}
+    text = panel.text(x, place, words.replace("-", "−"), transform=edge, ha=side, va="center")
+    text.set(size="small", bbox=backing, in_layout=False)
 
 
-def bar_panels(rows: Sequence[Json], series: Sequence[Series], unit: str, scale: int) -> Figure:
+def bar_panels(
+    rows: Sequence[Json], series: Sequence[Series], unit: str, scale: int
+) -> StyledFigure:
     """A panel for each series, each on its own scale, with a bar for each named row."""
     figure, panels = marks.row_panels([row["name"] for row in rows], [s.label for s in series])
     for panel, each in zip(panels, series, strict=True):
@@ -79,7 +77,7 @@ def bar_panels(rows: Sequence[Json], series: Sequence[Series], unit: str, scale:
     return figure
 
 
-def outcomes_by_matchup(matchups: Sequence[Json], outcomes: Sequence[Series]) -> Figure:
+def outcomes_by_matchup(matchups: Sequence[Json], outcomes: Sequence[Series]) -> StyledFigure:
     """How the hands of each matchup ended, whoever won them."""
     if len(matchups) > 1:
         rows = [{"name": matchup_label(each), **each["outcome_rates"]} for each in matchups]
@@ -95,7 +93,7 @@ def outcomes_by_matchup(matchups: Sequence[Json], outcomes: Sequence[Series]) ->
 
 def outcome_maps(
     names: Sequence[str], matchups: Sequence[Json], outcomes: Sequence[Series]
-) -> Figure:
+) -> StyledFigure:
     """For a large field, a map of each outcome by strategy and opponent."""
     figure, panels = marks.grid_panels(len(outcomes), 2.9, across=2)
     for panel, outcome in zip(panels, outcomes, strict=True):
@@ -113,21 +111,20 @@ def outcome_maps(
     return figure
 
 
-def cross_table(summary: Json, names: Sequence[str]) -> Figure:
+def cross_table(summary: Json, names: Sequence[str]) -> StyledFigure:
     """Each strategy's win rate against each other one."""
     size = len(names)
-    rates, texts = np.full((size, size), np.nan), {}
+    rates, decided = np.full((size, size), np.nan), {}
     for (own, other), cell in sheets.cross_table(summary).items():
         if own in names and other in names:
             place = names.index(own), names.index(other)
             rates[place] = 100 * cell.win_rate["value"]
-            texts[place] = f"{rates[place]:.{int(size <= 8)}f}{'*' * cell.decided}"
-    figure = new_figure(min(1.3 + 0.42 * size, 5.6))
+            decided[place] = cell.decided
+    figure = StyledFigure(min(1.3 + 0.42 * size, 0.78 * width()))
     panel = figure.subplots()
     mesh = marks.heat(panel, rates)
-    if size <= _MOST_WRITTEN:
-        marks.write_in_cells(panel, mesh, texts, 8.5 if size <= 12 else 110 / size)
-    numbered = sum(map(len, labels(names))) > 50
+    marks.write_in_cells(panel, mesh, decided, "Significant")
+    numbered = sum(map(len, labels(names))) > room(50)
     rows = [f"{name} ({place})" if numbered else name for place, name in enumerate(names, 1)]
     marks.cell_ticks(panel.yaxis, rows, most=40)
     marks.cell_ticks(panel.xaxis, range(1, size + 1) if numbered else names)
@@ -137,7 +134,7 @@ def cross_table(summary: Json, names: Sequence[str]) -> Figure:
     return figure
 
 
-def convergence(summary: Json, history: Any) -> Figure:
+def convergence(summary: Json, history: Any) -> StyledFigure:
     """The first player's win rate against the games played, a panel for each matchup given."""
     groups = list(history.groupby("matchup", sort=False))
     figure, panels = marks.grid_panels(len(groups), 2.3 if len(groups) <= 2 else 1.7, across=2)
@@ -147,7 +144,7 @@ def convergence(summary: Json, history: Any) -> Figure:
         marks.band(panel, looks["out_of"], marks.from_frame(looks, 100), NEUTRAL)
         marks.level(panel, fair_share(summary))
         title = label(matchup_label(summary["matchups"][number]), 2 * _TITLE_WIDTH)
-        panel.set_title(fill(title, _TITLE_WIDTH), size=8)
+        panel.set_title(fill(title, _TITLE_WIDTH), size="small")
         span = looks["out_of"].max() / looks["out_of"].min()
         if span < 8:
             marks.whole_numbers(panel)

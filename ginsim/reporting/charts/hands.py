@@ -1,14 +1,14 @@
 """Charts of the breakdowns that come from recorded rows."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import fill
 from typing import Any
-
-from matplotlib.figure import Figure
 
 from ginsim.reporting.breakdowns import BONUSES, ROLES
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.field import bar_panels
-from ginsim.reporting.charts.style import INK, NEUTRAL, NEUTRAL_FILL, Series, label
+from ginsim.reporting.charts.figures import StyledFigure
+from ginsim.reporting.charts.style import INK, NEUTRAL, NEUTRAL_FILL, Series, label, room
 from ginsim.reporting.rows import POINTS_BIN
 
 FEWEST_HANDS = 20
@@ -17,7 +17,7 @@ SHOWN = 0.999
 """The part of a distribution that is drawn, so that a long tail doesn't squash the rest."""
 
 
-def lengths(tables: Mapping[str, Any]) -> Figure:
+def lengths(tables: Mapping[str, Any]) -> StyledFigure:
     """How long hands and games last. Each table comes under the name of what it measures."""
     figure, panels = marks.grid_panels(len(tables), 2.1)
     for panel, (noun, table) in zip(panels, tables.items(), strict=True):
@@ -27,7 +27,7 @@ def lengths(tables: Mapping[str, Any]) -> Figure:
     return figure
 
 
-def pick_up_depths(table: Any) -> Figure:
+def pick_up_depths(table: Any) -> StyledFigure:
     """How far into the pile the hands' deepest pick-ups went."""
     figure, (panel,) = marks.grid_panels(1, 2.1)
     _histogram(panel, _bulk(table), "cards", 1, NEUTRAL_FILL)
@@ -35,7 +35,7 @@ def pick_up_depths(table: Any) -> Figure:
     return figure
 
 
-def outcomes_by_turn(table: Any, outcomes: Sequence[Series]) -> Figure:
+def outcomes_by_turn(table: Any, outcomes: Sequence[Series]) -> StyledFigure:
     """How the hands that ended on each turn ended."""
     figure, (panel,) = marks.grid_panels(1, 2.7)
     turns = _trusted(table)["turns"]
@@ -43,22 +43,21 @@ def outcomes_by_turn(table: Any, outcomes: Sequence[Series]) -> Figure:
         rows = _trusted(table)[lambda rows, key=outcome.key: rows["outcome"] == key]
         # Turns that too few hands ended on leave a gap, and no line is drawn across it.
         rows = rows.set_index("turns").reindex(range(turns.min(), turns.max() + 1))
-        marks.band(
-            panel, rows.index, marks.from_frame(rows, 100), outcome.colour, label=outcome.label
-        )
+        line = {"label": outcome.label, "marker": outcome.marker, "ms": 3.2}
+        marks.band(panel, rows.index, marks.from_frame(rows, 100), outcome.colour, **line)
     panel.set(xlabel="Turn on which the hand ended", ylabel="% of those hands", ylim=(-2, 102))
     marks.whole_numbers(panel)
-    figure.legend(loc="outside upper center", ncols=len(outcomes) if len(outcomes) < 6 else 3)
+    figure.legend(loc="outside upper center", ncols=room(5 if len(outcomes) < 6 else 3))
     return figure
 
 
-def undercut_risk(table: Any, colour: str) -> Figure:
+def undercut_risk(table: Any, colour: str) -> StyledFigure:
     """The share of knocks undercut at each deadwood: all knockers, then the first few."""
     knockers = list(_trusted(table).groupby("name", sort=False))[:6]
     figure, panels = marks.grid_panels(len(knockers), 2.0, sharex=True, sharey=True)
     for panel, (name, rows) in zip(panels, knockers, strict=True):
         marks.band(panel, rows["knocker_deadwood"], marks.from_frame(rows, 100), colour)
-        panel.set_title(label(name, 26))
+        panel.set_title(fill(label(name), 22))
         panel.tick_params(labelbottom=True)
     marks.whole_numbers(panels[0])
     panels[0].set_ylim(bottom=0)
@@ -67,7 +66,7 @@ def undercut_risk(table: Any, colour: str) -> Figure:
     return figure
 
 
-def points(table: Any, outcomes: Sequence[Series]) -> Figure:
+def points(table: Any, outcomes: Sequence[Series]) -> StyledFigure:
     """What a hand is worth, for each of the given outcomes."""
     figure, panels = marks.grid_panels(len(outcomes), 1.7, across=2, sharex=True)
     for panel, outcome in zip(panels, outcomes, strict=True):
@@ -80,7 +79,7 @@ def points(table: Any, outcomes: Sequence[Series]) -> Figure:
     return figure
 
 
-def point_sources(table: Any, outcomes: Sequence[Series]) -> Figure:
+def point_sources(table: Any, outcomes: Sequence[Series]) -> StyledFigure:
     """Where each strategy's points come from."""
     sources = [s for s in [*outcomes, Series(BONUSES, "Bonuses")] if s.key in {*table["source"]}]
     rows = [
@@ -90,16 +89,16 @@ def point_sources(table: Any, outcomes: Sequence[Series]) -> Figure:
     return bar_panels(rows, sources, "Points per hand played", 1)
 
 
-def dealer(table: Any, edges: Any) -> Figure:
+def dealer(table: Any, edges: Any) -> StyledFigure:
     """The share of hands that each strategy wins as dealer and as non-dealer, and the gap."""
     names = list(table["name"].unique())
     figure, (panel, gaps) = marks.row_panels(
         names, ["Hands won (%)", "Dealer's edge (percentage points)"]
     )
     figure.set_figheight(figure.get_figheight() * 1.15)
-    for role, shift, fill in zip(ROLES, (-0.17, 0.17), ("white", NEUTRAL), strict=True):
+    for role, shift, face in zip(ROLES, (-0.17, 0.17), ("white", NEUTRAL), strict=True):
         rows = table[table["role"] == role].set_index("name").reindex(names)
-        marks.dots(panel, marks.from_frame(rows, 100), NEUTRAL, shift, mfc=fill, label=f"As {role}")
+        marks.dots(panel, marks.from_frame(rows, 100), NEUTRAL, shift, mfc=face, label=f"As {role}")
     marks.dots(gaps, marks.from_frame(edges.set_index("name").reindex(names), 100), INK, ms=3)
     marks.level(gaps, 0, upright=True)
     figure.legend(loc="outside lower left", ncols=2)

@@ -6,20 +6,24 @@ from textwrap import fill
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from ginsim.reporting.charts.style import FAINT, INK, labels, new_figure
+from ginsim.reporting.charts.figures import StyledFigure
+from ginsim.reporting.charts.style import FAINT, FULL_WIDTH, INK, labels, room, width
 from ginsim.reporting.text import Json
 from ginsim.stats.blocks import Floats
 from ginsim.stats.estimate import Estimate
 
 _MOST_TICKS = 24
-_TITLE_ROOM = 60
-"""The letters that the titles of a row of panels can share, beside long names."""
+_MOST_PANELS = 6
+_MOST_WRITTEN = 22
+"""The most cells across a heat map that have room for a number."""
+_LETTERS = 86
+"""What the names and the titles of a row of panels can share, at the full width."""
 
 
 def from_json(estimates: Iterable[Json], scale: float = 1) -> Floats:
@@ -32,35 +36,47 @@ def from_frame(frame: Any, scale: float = 1) -> Floats:
     return np.asarray(frame[list(Estimate._fields)] * scale, np.float64)
 
 
-def row_panels(names: Sequence[str], titles: Sequence[str]) -> tuple[Figure, list[Axes]]:
+def row_panels(names: Sequence[str], titles: Sequence[str]) -> tuple[StyledFigure, list[Axes]]:
     """Panels side by side that share one row for each name, the first on top."""
-    figure = new_figure(0.85 + len(names) * (0.3 if len(names) <= 8 else 0.2))
-    panels = list(figure.subplots(1, len(titles), squeeze=False)[0])
-    for panel, title in zip(panels, titles, strict=True):
-        if len(titles) > 3:
-            title = fill(title, _TITLE_ROOM // len(titles), break_long_words=False)
+    down, across = _grid(len(titles), _MOST_PANELS)
+    row_height = 0.3 if len(names) <= 8 and across == len(titles) else 0.2
+    figure = StyledFigure(0.25 + down * (0.6 + len(names) * row_height))
+    panels = _panels(figure, len(titles), down, across)
+    letters = (room(_LETTERS) - max(map(len, labels(names)))) // across
+    for index, (panel, title) in enumerate(zip(panels, titles, strict=True)):
+        title = fill(title, max(letters, 1), break_long_words=False)
         panel.set(title=title, ylim=(len(names) - 0.4, -0.6), yticks=[])
         panel.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
         panel.grid(axis="x")
         if len(names) > 8:
             for row in range(0, len(names), 2):
                 panel.axhspan(row - 0.5, row + 0.5, color="black", alpha=0.035, linewidth=0)
-    panels[0].set_yticks(range(len(names)), labels(names))
-    panels[0].tick_params(axis="y", length=0)
+        if index % across == 0:
+            panel.set_yticks(range(len(names)), labels(names))
+            panel.tick_params(axis="y", length=0)
     return figure, panels
 
 
 def grid_panels(
     count: int, height: float, across: int = 3, **shared: Any
-) -> tuple[Figure, list[Axes]]:
+) -> tuple[StyledFigure, list[Axes]]:
     """Small multiples, in rows of the given height."""
-    down = ceil(count / across)
-    across = ceil(count / down)
-    figure = new_figure(0.45 + height * down)
+    down, across = _grid(count, across)
+    figure = StyledFigure(0.45 + height * down * min(0.5 + 0.5 * width() / FULL_WIDTH, 1))
+    return figure, _panels(figure, count, down, across, **shared)
+
+
+def _grid(count: int, across: int) -> tuple[int, int]:
+    """The rows and columns for panels of which `across` fit the full width."""
+    down = ceil(count / room(across))
+    return down, ceil(count / down)
+
+
+def _panels(figure: StyledFigure, count: int, down: int, across: int, **shared: Any) -> list[Axes]:
     panels = list(figure.subplots(down, across, squeeze=False, **shared).flat)
     for spare in panels[count:]:
         spare.remove()
-    return figure, panels[:count]
+    return panels[:count]
 
 
 def bars(panel: Axes, estimates: Floats, colour: str | Sequence[str]) -> None:
@@ -70,9 +86,9 @@ def bars(panel: Axes, estimates: Floats, colour: str | Sequence[str]) -> None:
     panel.barh(rows, value, 0.68, color=colour)
     panel.hlines(rows, low, high, color=INK, linewidth=1)
     ends = np.fmax(np.fmax(value, high), 0)
-    room = 0.4 if len(panel.figure.axes) > 1 else 0.08
+    spare = 0.45 if len(panel.figure.axes) > 1 else 0.08 * FULL_WIDTH / width()
     panel.set_xlim(
-        np.nanmin(estimates, initial=0) * (value < 0).any(), (1 + room) * ends.max() or 1
+        np.nanmin(estimates, initial=0) * (value < 0).any(), (1 + spare) * ends.max() or 1
     )
     panel.grid(False)
     decimals = 1 if ends.max() >= 1 else 2
@@ -93,13 +109,15 @@ def dots(panel: Axes, estimates: Floats, colour: str, shift: float = 0, **marker
         panel.plot(ends[-1][unbounded], rows[unbounded], arrow, color=colour)
     panel.hlines(rows, ends[0], ends[1], color=colour, linewidth=1.2)
     panel.plot(value, rows, "o", color=colour, **marker)
+    panel.margins(x=0.1)
 
 
 def band(panel: Axes, x: ArrayLike, estimates: Floats, colour: str, **line: Any) -> None:
     """A curve with its interval shaded."""
     value, low, high = estimates.T
     panel.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
-    panel.plot(x, value, color=colour, marker="o" if len(value) <= 40 else "", ms=2.5, **line)
+    marks: dict[str, Any] = {"marker": "o", "ms": 2.5, "markevery": ceil(len(value) / 40)}
+    panel.plot(x, value, color=colour, **marks | line)
     missing = np.pad(np.isnan(low), 1, constant_values=True)
     alone = missing[:-2] & missing[2:] & ~missing[1:-1]
     if alone.any():
@@ -119,18 +137,30 @@ def whole_numbers(panel: Axes) -> None:
     panel.xaxis.set_major_locator(locator)
 
 
-def heat(panel: Axes, values: Floats, colour: str | None = None, centre: float = 50) -> Any:
-    """Cells from white to a colour, or without one from brown through `centre` to purple."""
+def heat(
+    panel: Axes,
+    values: Floats,
+    colour: str | None = None,
+    centre: float = 50,
+    cover: Floats | None = None,
+) -> Any:
+    """Cells from white to a colour, or without one from orange through `centre` to purple.
+
+    A single colour's scale takes in all of `cover`, or else starts from 0.
+    """
     known = values[~np.isnan(values)]
     shades: list[Any]
+    least: float
+    most: float
     if colour:
-        least, most = 0.0, known.max() or 1
+        least, most = (0, known.max()) if cover is None else (np.nanmin(cover), np.nanmax(cover))
+        most += most == least
         shades = [(0, "#f7f7f7"), (0.7, colour), (1, 0.5 * np.array(to_rgb(colour)))]
     else:
         reach = np.abs(known - centre).max() or 1
         least, most = max(centre - reach, 0), min(centre + reach, 100)
         # The ends may be clipped unequally, and white must stay at the centre.
-        shades = [(0, "#b35806"), ((centre - least) / (most - least), "#f7f7f7"), (1, "#542788")]
+        shades = [(0, "#f1a340"), ((centre - least) / (most - least), "#f7f7f7"), (1, "#542788")]
     down, across = values.shape
     mesh = panel.pcolormesh(
         np.arange(across + 1) - 0.5,
@@ -144,10 +174,18 @@ def heat(panel: Axes, values: Floats, colour: str | None = None, centre: float =
     return mesh
 
 
-def write_in_cells(panel: Axes, mesh: Any, texts: dict[tuple[int, int], str], size: float) -> None:
-    """Writes in cells of a heat map, by row and column, in whichever ink shows."""
-    shades = mesh.to_rgba(mesh.get_array())
-    for (row, column), text in texts.items():
+def write_in_cells(panel: Axes, mesh: Any, starred: dict[tuple[int, int], bool], key: str) -> None:
+    """Writes these cells' values, by row and column, if they fit. `key` says what a star means."""
+    values = mesh.get_array()
+    shades, (down, across) = mesh.to_rgba(values), values.shape
+    if across > room(_MOST_WRITTEN) or down > _MOST_WRITTEN:
+        return
+    decimals = int(across <= room(_MOST_WRITTEN // 2))
+    size = min(rcParams["font.size"], 1.15 * room(100) / across, 110 / down + 1)
+    if any(starred.values()):
+        panel.set_title(f"* {key}", loc="right", size="small", weight="normal")
+    for (row, column), star in starred.items():
+        text = f"{values[row, column]:.{decimals}f}{'*' * star}"
         ink = "white" if shades[row, column, :3] @ [0.3, 0.59, 0.11] < 0.5 else INK
         panel.text(
             column, row, text, color=ink, size=size, ha="center", va="center", in_layout=False
@@ -156,7 +194,7 @@ def write_in_cells(panel: Axes, mesh: Any, texts: dict[tuple[int, int], str], si
 
 def cell_ticks(axis: Any, names: Sequence[object], most: int = _MOST_TICKS) -> None:
     """Names the cells along one axis, or every so many of them."""
-    step = ceil(len(names) / most)
+    step = ceil(len(names) / (room(most) if axis.axis_name == "x" else most))
     axis.set_ticks(range(0, len(names), step), labels(names[::step]))
 
 

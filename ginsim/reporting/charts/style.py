@@ -1,18 +1,15 @@
-"""How every chart looks, and how it is saved."""
+"""How every chart looks."""
 
-import warnings
-from collections.abc import Callable, Sequence
-from itertools import cycle
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import count, cycle
+from typing import Any, NamedTuple
 
-import matplotlib.style
-from matplotlib.figure import Figure
+from matplotlib import rcParams
 
 from ginsim.errors import printable
 from ginsim.game import Game
 
-WIDTH = 7.2
+FULL_WIDTH = 7.2
 """Inches: the full width of a two-column paper."""
 INK = "#222222"
 FAINT = "#999999"
@@ -23,17 +20,20 @@ NEUTRAL_FILL = "#94a3b8"
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 _WON = ["#0072b2", "#009e73", "#cc79a7", "#d55e00", "#e69f00", "#56b4e9"]
 _NOT_WON = ["#8c8c8c", "#000000"]
+_MARKERS = "os^DvP"
+"""Tell curves apart in greyscale."""
 _LONGEST_LABEL = 44
+_NARROW = 5
 _STYLE = {
-    "font.size": 8.5,
-    "axes.titlesize": 9,
+    "axes.titlesize": "medium",
     "axes.titleweight": "bold",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": FAINT,
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
-    "figure.labelsize": 8.5,
+    "figure.constrained_layout.wspace": 0.05,
+    "figure.labelsize": "medium",
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
     "lines.linewidth": 1.4,
@@ -43,6 +43,7 @@ _STYLE = {
     "xtick.labelcolor": INK,
     "ytick.labelcolor": INK,
     "savefig.dpi": 200,
+    "pdf.fonttype": 42,  # Many journals refuse the default, Type 3.
     "svg.fonttype": "none",
     "svg.hashsalt": "ginsim",  # Equal runs give equal files.
     "text.parse_math": False,  # A $ in a bot's name is a $.
@@ -50,45 +51,50 @@ _STYLE = {
 
 
 class Series(NamedTuple):
-    """A quantity to draw: its key in the data, its label and its colour."""
+    """A quantity to draw: its key in the data, its label, its colour and its marker."""
 
     key: str
     label: str
     colour: str = NEUTRAL_FILL
+    marker: str = "o"
+
+
+def settings(inches: float) -> dict[str, Any]:
+    """matplotlib's, for a chart of this width."""
+    return _STYLE | {"figure.figsize": (inches, 1), "font.size": 7.5 if inches < _NARROW else 8.5}
+
+
+def width() -> float:
+    """That of the chart which is being drawn, in inches."""
+    return float(rcParams["figure.figsize"][0])
+
+
+def room(at_full_width: float) -> int:
+    """How many of something fit across the chart, given how many do at the full width."""
+    return max(round(at_full_width * width() / FULL_WIDTH + 0.1), 1)
 
 
 def outcome_series(game: Game) -> list[Series]:
     """The game's outcomes, each in the colour that it has in every chart."""
     won, not_won = cycle(_WON), cycle(_NOT_WON)
     return [
-        Series(name, label, next(won if name in game.winning_outcomes else not_won))
-        for name, label in game.outcomes.items()
+        Series(name, label, next(won if name in game.winning_outcomes else not_won), marker)
+        for (name, label), marker in zip(game.outcomes.items(), cycle(_MARKERS))
     ]
 
 
 def label(text: object, longest: int = _LONGEST_LABEL) -> str:
     """Text that leaves room for the data. Similar names differ at their ends, so those stay."""
     whole = printable(text)
+    longest = min(room(longest), longest)
     head = longest // 3
     return whole if len(whole) <= longest else f"{whole[:head]}…{whole[head + 1 - longest :]}"
 
 
 def labels(texts: Sequence[object]) -> list[str]:
-    """Tick labels."""
-    return [label(text) for text in texts]
-
-
-def new_figure(height: float) -> Figure:
-    """A figure that pyplot knows nothing of, so that a notebook neither shows nor keeps it."""
-    return Figure(figsize=(WIDTH, height), layout="constrained")
-
-
-def save(draw: Callable[[], Figure], stem: Path) -> None:
-    """Draws a chart in ginsim's style, whatever the user's, and writes it as PNG and SVG."""
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        # The SVG, which the page shows, leaves such characters to the viewer's fonts.
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = draw()
-        figure.savefig(stem.with_suffix(".png"), pil_kwargs={"compress_level": 3})
-        figure.set_layout_engine(None)  # Laying out is half the cost, and once is enough.
-        figure.savefig(stem.with_suffix(".svg"), metadata={"Date": None})
+    """Tick labels, each as short as `label` makes it unless two would then read the same."""
+    for longest in count(_LONGEST_LABEL, 4):
+        short = [label(text, longest) for text in texts]
+        if len(set(short)) == len(set(map(printable, texts))):
+            break
+    return short

@@ -1,24 +1,22 @@
-"""Charts of a sweep: curves along one varied key, and heat maps over two."""
+"""Charts over varied keys: a sweep's curves and heat maps, and a tuning's trials."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ginsim.options import spell
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.field import fair_share
-from ginsim.reporting.charts.style import INK, NEUTRAL, Series, label, new_figure
+from ginsim.reporting.charts.figures import StyledFigure
+from ginsim.reporting.charts.style import INK, NEUTRAL, Series, label, width
 from ginsim.reporting.text import Json
 from ginsim.stats.blocks import Floats
 
 _WIN_RATE = Series("win_rate", "Win rate (%)", NEUTRAL)
 _FROM_BEST = Series("difference_from_best", "From the best (percentage points)", NEUTRAL)
-_MOST_WRITTEN = (14, 20)
-"""The most columns and rows of a heat map whose cells have room for a number."""
 
 
 class Grid:
@@ -46,11 +44,11 @@ class Grid:
         return self.values[key].index(point[key])
 
 
-def win_curves(grid: Grid) -> Figure:
+def win_curves(grid: Grid) -> StyledFigure:
     """The win rate along each key, and beside it the paired difference from the best point."""
     keys = grid.keys[:4]
-    figure = new_figure(0.5 + 2.2 * len(keys))
-    for key, (left, right) in zip(keys, figure.subplots(len(keys), 2, squeeze=False), strict=True):
+    figure, panels = marks.grid_panels(2 * len(keys), 2.2, across=2)
+    for key, left, right in zip(keys, panels[::2], panels[1::2], strict=True):
         _curve(left, grid, key, _WIN_RATE)
         _curve(right, grid, key, _FROM_BEST)
         marks.level(right, 0)
@@ -60,7 +58,7 @@ def win_curves(grid: Grid) -> Figure:
     return figure
 
 
-def outcome_curves(grid: Grid, outcomes: Sequence[Series]) -> Figure:
+def outcome_curves(grid: Grid, outcomes: Sequence[Series]) -> StyledFigure:
     """The varied bot's rate of each outcome, along the only key."""
     figure, panels = marks.grid_panels(len(outcomes), 1.9)
     for panel, outcome in zip(panels, outcomes, strict=True):
@@ -70,33 +68,49 @@ def outcome_curves(grid: Grid, outcomes: Sequence[Series]) -> Figure:
     return figure
 
 
-def win_map(grid: Grid) -> Figure:
+def win_map(grid: Grid) -> StyledFigure:
     """The win rate over the two main keys, with the best point boxed."""
-    across, down = (len(grid.values[key]) for key in grid.keys[:2])
-    figure = new_figure(min(1.4 + 0.34 * down, 5.4))
+    figure = StyledFigure(min(1.4 + 0.34 * len(grid.values[grid.keys[1]]), 0.75 * width()))
     panel = figure.subplots()
-    cells = _cells(grid)
     mesh = _map(panel, grid, "win_rate", None, most_ticks=20)
-    if across <= _MOST_WRITTEN[0] * 1.5 and down <= _MOST_WRITTEN[1]:
-        roomy = across <= _MOST_WRITTEN[0]
-        texts = {
-            place: f"{100 * row['win_rate']['value']:.{int(roomy)}f}{'*' * row['could_be_best']}"
-            for place, row in cells.items()
-        }
-        marks.write_in_cells(panel, mesh, texts, 7.5 if roomy else 6.5)
+    open_points = {place: row["could_be_best"] for place, row in _cells(grid).items()}
+    marks.write_in_cells(panel, mesh, open_points, "Could be the best")
     x, y = (grid.place(key, grid.best) - 0.5 for key in grid.keys[:2])
-    panel.add_patch(Rectangle((x, y), 1, 1, fill=False, edgecolor=INK, lw=1.6, clip_on=False))
+    for colour, thickness in (("white", 3.4), (INK, 1.4)):
+        panel.add_patch(Rectangle((x, y), 1, 1, fill=False, ec=colour, lw=thickness, clip_on=False))
     marks.colour_bar(panel, mesh, "Win rate (%)")
     return figure
 
 
-def outcome_maps(grid: Grid, outcomes: Sequence[Series]) -> Figure:
+def outcome_maps(grid: Grid, outcomes: Sequence[Series]) -> StyledFigure:
     """The varied bot's rate of each outcome over the two main keys."""
     figure, panels = marks.grid_panels(len(outcomes), 2.2, across=2)
     for panel, outcome in zip(panels, outcomes, strict=True):
         mesh = _map(panel, grid, outcome.key, outcome.colour, most_ticks=8)
         marks.colour_bar(panel, mesh, "% of hands")
         panel.set_title(outcome.label)
+    return figure
+
+
+def trials(tuning: Json) -> StyledFigure:
+    """Each trial's win rate against each parameter that was tuned, with the chosen one marked."""
+    tried = tuning["trials"]
+    keys, rates = list(tried[0]["params"]), [100 * trial["win_rate"] for trial in tried]
+    figure, panels = marks.grid_panels(len(keys), 1.9, sharey=True)
+    best = rates.index(max(rates))
+    for panel, key in zip(panels, keys, strict=True):
+        values = [trial["params"][key] for trial in tried]
+        panel.plot(values, rates, "o", color=NEUTRAL, alpha=0.45, mew=0)
+        panel.plot(values[best], rates[best], "*", color=INK, mec="white", mew=0.5, ms=11)
+        if isinstance(values[0], bool):
+            panel.set(xlim=(-0.5, 1.5), xticks=[0, 1], xticklabels=[spell(False), spell(True)])
+        elif isinstance(values[0], int):
+            marks.whole_numbers(panel)
+        panel.set_xlabel(label(key))
+        panel.margins(0.08)
+        panel.grid(axis="y")
+    figure.align_xlabels()
+    figure.supylabel("Win rate in the trial (%)")
     return figure
 
 
@@ -143,9 +157,12 @@ def _cells(grid: Grid) -> dict[tuple[int, int], Json]:
 def _map(panel: Axes, grid: Grid, figure: str, colour: str | None, most_ticks: int) -> Any:
     across, down = grid.keys[:2]
     rates = np.full((len(grid.values[down]), len(grid.values[across])), np.nan)
-    for place, row in _cells(grid).items():
+    cells = _cells(grid)
+    for place, row in cells.items():
         rates[place] = 100 * row[figure]["value"]
+    # A scale that takes in the intervals keeps noise from passing for a pattern.
+    cover = marks.from_json((row[figure] for row in cells.values()), 100)
     for axis, key in ((panel.xaxis, across), (panel.yaxis, down)):
         marks.cell_ticks(axis, [spell(value) for value in grid.values[key]], most_ticks)
         axis.set_label_text(label(key))
-    return marks.heat(panel, rates, colour, fair_share(grid.summary))
+    return marks.heat(panel, rates, colour, fair_share(grid.summary), cover)

@@ -52,6 +52,9 @@ def reopen(run: Run) -> None:
     listed = listing.read_text().split() if listing.exists() else []
     for name in (SUMMARY, "report.html", *filter(_REPORT_FILE.fullmatch, listed), REPORTED):
         (run.path / name).unlink(missing_ok=True)
+    for name in ("charts", "tables"):
+        with contextlib.suppress(OSError):  # The user has put files there, or there was no report.
+            (run.path / name).rmdir()
     repeat = run.manifest.experiment.settings()
     with contextlib.suppress(InputError):
         size = {key: repeat[key] for key in ("games", "hands") if key in repeat}

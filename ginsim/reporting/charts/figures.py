@@ -1,0 +1,76 @@
+"""Draws a chart at a given size in ginsim's style, whatever the user's own settings are."""
+
+import contextlib
+import io
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import matplotlib.style
+from matplotlib.figure import Figure
+from pydantic import Field
+
+from ginsim.errors import InputError
+from ginsim.options import Options
+from ginsim.reporting.charts.style import FULL_WIDTH, settings, width
+
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+"""Equal runs give equal files."""
+
+
+class Look(Options):
+    """A chart's size in inches, and matplotlib settings to replace ginsim's."""
+
+    width: float = Field(default=FULL_WIDTH, ge=3, le=20)
+    height: Annotated[float, Field(ge=1, le=40)] | None = None
+    style: dict[str, Any] = Field(default={})
+
+
+class StyledFigure(Figure):
+    """A figure that is saved with the settings that it was drawn with. pyplot doesn't keep it."""
+
+    def __init__(self, height: float) -> None:
+        super().__init__(figsize=(width(), height), layout="constrained")
+        self.settings: Mapping[str, Any] = {}
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        """As matplotlib's."""
+        kind = options.get("format") or Path(str(fname)).suffix[1:].lower()
+        options.setdefault("metadata", _UNDATED.get(kind))
+        with _styled(self.settings):
+            super().savefig(fname, **options)
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(file := io.BytesIO(), format="png", dpi=120)
+        return file.getvalue()
+
+
+def drawn(draw: Callable[[], StyledFigure], look: Look) -> StyledFigure:
+    """The chart that a function draws."""
+    try:
+        chosen = settings(look.width) | dict(matplotlib.RcParams(look.style))
+    except (KeyError, ValueError) as error:
+        raise InputError(f"This style can't be used: {error.args[0]}") from None
+    with _styled(chosen):
+        figure = draw()
+    figure.settings = chosen
+    figure.set_size_inches(look.width, look.height or figure.get_figheight())
+    return figure
+
+
+def save_for_report(draw: Callable[[], StyledFigure], stem: Path) -> None:
+    """Writes a chart at full width, as PNG and SVG."""
+    figure = drawn(draw, Look())
+    with warnings.catch_warnings():
+        # The SVG, which the page shows, leaves such characters to the viewer's fonts.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.savefig(stem.with_suffix(".png"), pil_kwargs={"compress_level": 3})
+        figure.set_layout_engine(None)  # Laying out is half the cost, and once is enough.
+        figure.savefig(stem.with_suffix(".svg"))
+
+
+@contextlib.contextmanager
+def _styled(chosen: Mapping[str, Any]) -> Iterator[None]:
+    with matplotlib.style.context(["default", dict(chosen)]):
+        yield
