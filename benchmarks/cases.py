@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 import subprocess
 import time
@@ -17,6 +18,13 @@ HAND = "5c 6c 7c 3d 9d 9h Jh Qh 2s 9s Ks"
 SHOWDOWN = ("5c 6c 7c 3d 9d 9h 9s Jh Qh Kh", "4d 5d Kd 4h 6h Th As 2s 3s 4s")
 _SECONDS_A_BOT = 6
 _BOT_TARGETS = {"greedy": 200, "marjj": 7, "champion": 1}
+_USERS = [
+    ("file", "", "standard", "1e7", 150),
+    ("class", "--class", "standard", "2e5", 5),
+    ("500 Rum file", "", "rum500", "2e6", None),
+    ("500 Rum class", "--class", "rum500", "3e4", None),
+]
+_TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
 
 
 def engine(bench: Bench) -> Iterator[Row]:
@@ -51,7 +59,7 @@ def scale(bench: Bench) -> Iterator[Row]:
 
 
 def bots(bench: Bench) -> Iterator[Row]:
-    """Each bundled bot, each preset, and users' files."""
+    """Each bundled bot, and each preset."""
     for name in finding.bundled(GIN):
         arguments = f"match {name} simple --rules eaai --jobs 1"
         games = 100
@@ -63,10 +71,19 @@ def bots(bench: Bench) -> Iterator[Row]:
     for preset in GIN.presets:
         cost = bench.play(f"match simple simple --rules {preset} --jobs 1", "--hands 5e6")
         yield bench.rate_row(f"simple v simple, {preset}", cost)
-    for name, form, hands, target in [("file", "", "1e7", 150), ("class", "--class", "2e5", 5)]:
-        bench.run(f"ginsim new bots/{name}.py {form}")
-        cost = bench.play(f"match bots/{name}.py bots/{name}.py --jobs 1", f"--hands {hands}")
-        yield bench.rate_row(f"A user's {name} v itself", cost, target)
+
+
+def users(bench: Bench) -> Iterator[Row]:
+    """Users' files and classes."""
+    for number, (case, form, rules, hands, target) in enumerate(_USERS):
+        file = f"bots/mine{number}.py"
+        bench.run(f"ginsim new {file} {form} --rules {rules}")
+        cost = bench.play(f"match {file} {file} --rules {rules} --jobs 1", f"--hands {hands}")
+        yield bench.rate_row(f"A user's {case} v itself", cost, target)
+    file = bench.folder / "bots" / "step3.py"
+    file.write_text(re.findall(r"(# step3.py.*?)```", _TUTORIAL.read_text(), re.S)[0])
+    cost = bench.play(f"match {file} simple --jobs 1", "--games 300000")
+    yield bench.rate_row("The tutorial's last bot v simple", cost)
 
 
 def rummy(bench: Bench) -> Iterator[Row]:
@@ -92,12 +109,30 @@ def studies(bench: Bench) -> Iterator[Row]:
         yield Row(f"sweep, {points} points", f"{rate:,.0f} hands/s", share, "× a match", at_least)
     field = " ".join(f"greedy:knock_at={k},score_weight={w}" for k in range(10) for w in (0, 40))
     yield bench.rate_row("tournament, 20 bots", bench.play(f"tournament {field}", "--games 4000"))
+    stopping = bench.play(f"tournament {field} --until-within 2%", "--games 1000000")
+    yield bench.rate_row("The same, until within 2%", stopping)
     mixed = bench.play("tournament --jobs 2", "--games 1000")
     measured = f"{mixed.cpu:.1f} CPU-s in {mixed.wall:.1f} s"
     yield Row("tournament, fast and slow bots", measured, mixed.cpu / mixed.wall, "cores busy", 1.8)
     yield Row(
         "tournament with its report", "", bench.run("ginsim tournament").wall, "s", at_most=60
     )
+
+
+def limits(bench: Bench) -> Iterator[Row]:
+    """The most matchups that a run may have, each of few games."""
+    field = (f"greedy:knock_at={k % 10},score_weight={k}" for k in range(100))
+    grid = "--vary knock_at=0..9 --vary score_weight=0..999"
+    for case, matchups, arguments in [
+        ("tournament, 100 bots", 4950, f"tournament {' '.join(field)}"),
+        ("sweep, 10,000 points", 10_000, f"sweep greedy simple {grid}"),
+    ]:
+        played = bench.run(f"ginsim {arguments} --games 20 --no-report --out many")
+        report = bench.run("ginsim report many")
+        for name, cost in [(f"{case}, 20 games each", played), ("Its report", report)]:
+            measured = f"{cost.wall:.1f} s, {cost.megabytes:.0f} MB"
+            yield Row(name, measured, 1000 * cost.wall / matchups, "ms a matchup")
+        shutil.rmtree(bench.folder / "many")
 
 
 def cluster(bench: Bench) -> Iterator[Row]:
@@ -119,7 +154,17 @@ def startup(bench: Bench) -> Iterator[Row]:
     match = "ginsim match greedy simple --no-report"
     first = bench.run(match, GINSIM_CACHE=str(bench.folder / "empty"))
     yield bench.time_row("First match after installing", first.wall, 30)
+    if "Compiling" not in (bench.folder / "stderr").read_text():
+        raise SystemExit("The first match did not say that it was compiling.")
+    for case, command in {
+        "First match of champion": "match champion simple --no-report",
+        "First match of 500 Rum": "match greedy random --rules rum500 --no-report",
+        "First advise": f'advise --hand "{HAND}" --pile "Kd Qs 8c"',
+    }.items():
+        cold = bench.run(f"ginsim {command}", GINSIM_CACHE=str(bench.folder / case))
+        yield bench.time_row(case, cold.wall)
     yield bench.time_row("match, 1,000 games", bench.typical(match).wall, 3)
+    yield bench.time_row("The same with its report", bench.typical(match.rpartition(" ")[0]).wall)
     ours, click = (bench.typical(c, 15).wall for c in ("ginsim --help", 'python -c "import click"'))
     yield Row("--help", f"{ours:.3f} s against {click:.3f}", ours / click, "× click", at_most=3)
 
@@ -133,7 +178,7 @@ def startup(bench: Bench) -> Iterator[Row]:
 
 
 def commands(bench: Bench) -> Iterator[Row]:
-    """Every other command and Python call, on a small job."""
+    """Every other command, on a small job."""
     bench.run("ginsim match greedy simple --games 10000 --no-report --out small")
     tune = "greedy --against simple --vary knock_at=0..10 --vary score_weight=0..80 --no-report"
     for case, position in {
@@ -150,15 +195,36 @@ def commands(bench: Bench) -> Iterator[Row]:
         "replay": "replay small --game 7",
         "resume, nothing left to do": "resume small --no-report",
         "report, 10,000 games": "report small",
+        "chart": "chart small ratings --width 3.4 --out ratings.pdf",
         "run, 10,000 games": "run small/experiment.toml --no-report",
         "tune, 50 trials": f"tune {tune}",
         "play, to the first prompt": "play --seed 1",
     }.items():
         yield bench.time_row(case, bench.typical(f"ginsim {command}", 1).wall)
+
+
+def calls(bench: Bench) -> Iterator[Row]:
+    """Every Python call, each in a new process."""
+    bench.run("ginsim match greedy simple --games 10000 --no-report --out kept")
+    bench.run(f"ginsim {SIMPLE} --hands 5e6 --no-report --out long")
+    pair, vary = "'greedy', 'simple'", "vary={'knock_at': '0..10'}"
     for case, code in {
-        "match(), 1,000 games": "ginsim.match('greedy', 'simple').standings",
-        "load().hands, 10,000 games": "ginsim.load('small').hands",
-        "moves(), 10,000 games": "ginsim.load('small').moves()",
+        "match(), 1,000 games": f"ginsim.match({pair}).standings",
+        "match(), 1M games": f"ginsim.match({pair}, games=10**6).standings",
+        "tournament(), 4 bots": f"ginsim.tournament({pair}, 'eager', 'patient').standings",
+        "sweep(), 11 points": f"ginsim.sweep({pair}, {vary}).standings",
+        "tune(), 50 trials": f"ginsim.tune({pair}, {vary}).standings",
+        "run(), 10,000 games": "ginsim.run('kept/experiment.toml').standings",
+        "resume(), nothing left to do": "ginsim.resume('kept').standings",
+        "check()": "ginsim.check('greedy')",
+        "advise()": f"ginsim.advise('{HAND}', pile='Kd Qs 8c 9c Qc 5h Js', seed=1)",
+        "load().hands, 10,000 games": "ginsim.load('kept').hands",
+        "load().hands, 5M hands": "ginsim.load('long').hands",
+        "with_names(), 5M hands": "r = ginsim.load('long'); r.with_names(r.hands)",
+        "moves(), 10,000 games": "ginsim.load('kept').moves()",
+        "report(), 10,000 games": "ginsim.load('kept').report()",
+        "chart(), 5M hands": "ginsim.load('long').chart('points').savefig('points.pdf')",
+        "table()": "ginsim.load('kept').table('standings').to_latex()",
         "deadwood() 10,000 times": f"[ginsim.deadwood('{HAND}') for _ in range(10_000)]",
         "showdown() 10,000 times": f"[ginsim.showdown{SHOWDOWN} for _ in range(10_000)]",
     }.items():
@@ -182,4 +248,4 @@ def _dask(bench: Bench) -> Iterator[str]:
         yield json.loads(file.read_text())["address"]
 
 
-GROUPS = (startup, engine, bots, rummy, studies, commands, cluster, scale)
+GROUPS = (startup, engine, bots, users, rummy, studies, limits, commands, calls, cluster, scale)

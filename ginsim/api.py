@@ -138,7 +138,8 @@ class _Finisher:
         from ginsim.results import Results
 
         self._results = Results(run)
-        writer.replace(run.path / SUMMARY, [json.dumps(self._results.summary, indent=1).encode()])
+        parts = json.JSONEncoder(indent=1).iterencode(self._results.summary)
+        writer.replace(run.path / SUMMARY, map(str.encode, parts))
 
     def results(self, report: bool) -> "Results":
         if report:

@@ -37,6 +37,15 @@ def points(cards: int) -> int:
 
 
 @kernel
+def nth_card(cards: int, index: int) -> int:
+    """Card number `index` of a set that has more, from 0. Halving needs no branch to guess."""
+    card = 0
+    for half in (32, 16, 8, 4, 2, 1):
+        card += half * (count_bits(cards & (1 << card + half) - 1) <= index)
+    return card
+
+
+@kernel
 def ranks_in(cards: int) -> int:
     """The ranks that occur, as 13 bits."""
     cards |= cards >> 2 * SUIT_BITS

@@ -26,7 +26,9 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 
 def printable(text: object) -> str:
     """The text with control characters spelt out, so that it can't act on a terminal or a file."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+    if (whole := str(text)).isprintable():
+        return whole
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in whole)
 
 
 def harmless(message: object) -> str:

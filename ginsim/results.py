@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from ginsim.errors import InputError, printable, unknown
+from ginsim.errors import printable, unknown
 from ginsim.reporting.summary import summarize
 from ginsim.reporting.text import Json
 
@@ -130,11 +130,6 @@ class Results:
         return Contents(self._run, self.summary)
 
     def _rows(self, table: Literal["hands", "games"]) -> "pd.DataFrame":
-        import pandas as pd
+        from ginsim.reporting.rows import read_all
 
-        from ginsim.reporting.rows import reading, why_missing
-
-        if shards := self._run.shards(table):
-            with reading(self.path / table):
-                return pd.read_parquet(shards)
-        raise InputError(f"{self.path} has no rows of {table}. {why_missing(self._run, table)}")
+        return read_all(self._run, table)

@@ -1,5 +1,7 @@
 """The ginsim command. Each subcommand is the function `command` in the module of its name."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -44,6 +46,7 @@ class _Ginsim(click.Group):
                 signal.signal(number, signal.default_int_handler)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        atexit.register(gc.freeze)  # Collecting matplotlib's objects on the way out takes 0.3 s.
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -144,9 +144,7 @@ def nth(cards: int, index: int) -> int:
     """Card number `index` of a set, from 0, in the order of `cards`."""
     if not 0 <= index < count(cards):
         raise IndexError("the set has too few cards")
-    for _ in range(index):
-        cards &= cards - 1
-    return lowest_bit(cards)
+    return card_sets.nth_card(cards, index) if index else lowest_bit(cards)
 
 
 @kernel

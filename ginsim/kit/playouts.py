@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.cards import DECK, is_card
+from ginsim.cards import DECK, is_card, nth_card
 from ginsim.gin.playouts import UNDECIDED, Playout, World, lay_table, play_world, stack_stock
 from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat, Table
 from ginsim.gin.view import View
@@ -26,7 +26,7 @@ _CARD_NUMBERS = DECK.bit_length()
 def sample(view: View, weights: Any = None) -> World:
     """A world that fits the view, by its random stream: any as likely, or by `weights[card]`."""
     if weights is None:
-        return _sample(view._public, view._seat, np.empty(0))
+        return _sample(view._public, view._seat, None)
     if len(weights) < _CARD_NUMBERS:
         raise ValueError("weights needs a number for each card, as in np.ones(64)")
     return _sample(view._public, view._seat, np.asarray(weights, np.float64))
@@ -51,7 +51,7 @@ def play_out(table: PlayoutTable, world: World, move: int = UNDECIDED) -> Playou
 
 
 @kernel
-def _sample(public: Public, seat: Seat, weights: NDArray[np.float64]) -> World:
+def _sample(public: Public, seat: Seat, weights: NDArray[np.float64] | None) -> World:
     _check_deciding(public)
     stream, view = seat.mind.stream, View(public, seat)
     hand, unseen = view.opponent_known, view.unseen
@@ -62,23 +62,27 @@ def _sample(public: Public, seat: Seat, weights: NDArray[np.float64]) -> World:
 
 
 @jitable
-def _pick(stream: Stream, cards: int, weights: NDArray[np.float64]) -> int:
+def _pick(stream: Stream, cards: int, weights: NDArray[np.float64] | None) -> int:
     """One of the cards, in proportion to its weight; any of them if none has weight."""
+    if weights is not None:
+        total = _total(cards, weights)
+        if total > 0:
+            picked, left = 0, random_fraction(stream) * total
+            for card in each_bit(cards):
+                if weights[card] > 0 and left >= 0:
+                    picked, left = card, left - weights[card]
+            return picked
+    return nth_card(cards, random_below(stream, count_bits(cards)))
+
+
+@jitable
+def _total(cards: int, weights: NDArray[np.float64]) -> float:
     total = 0.0
-    for card in each_bit(cards if len(weights) else 0):
+    for card in each_bit(cards):
         if not 0 <= weights[card] < 1e300:
             raise ValueError("weights must be finite, and 0 or more")
         total += weights[card]
-    weighted = total > 0
-    left = random_fraction(stream) * total if weighted else random_below(stream, count_bits(cards))
-    picked = 0
-    for card in each_bit(cards):
-        weight = weights[card] if weighted else 1.0
-        if weight > 0:
-            picked, left = card, left - weight
-            if left < 0:
-                break
-    return picked
+    return total
 
 
 @kernel

@@ -18,6 +18,7 @@ from numba.extending import (
 )
 
 from ginsim.native.calls import boxed_by
+from ginsim.native.jit import CALLEE_OPTIONS
 from ginsim.native.records import numba_type
 
 C = TypeVar("C", bound=type)
@@ -78,4 +79,4 @@ def _expose(overload: Any, kind: type, name: str, function: Any) -> None:
         return function
 
     choose.__wrapped__ = function  # type: ignore[attr-defined]
-    overload(kind, name, jit_options={"no_cfunc_wrapper": True})(choose)
+    overload(kind, name, jit_options=CALLEE_OPTIONS)(choose)

@@ -11,17 +11,21 @@ from typing import Any, TypeVar, cast
 from numba import types
 from numba.core import serialize, sigutils
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
+from numba.core.codegen import RuntimeLinker
+from numba.core.compiler import Compiler, CompileResult
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 from ginsim.native import store
+from ginsim.native.linking import AsPart, AsWhole
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-OPTIONS = {"no_cfunc_wrapper": True, "forceinline": False}
+OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "forceinline": False}
 """For everything that ginsim compiles. Left unset, `forceinline` would pass on to callees."""
+CALLEE_OPTIONS = OPTIONS | {"pipeline_class": AsPart}
+"""For what only compiled code calls."""
 
 
 class _Cache(NullCache):  # type: ignore[misc]
@@ -40,7 +44,10 @@ class _Cache(NullCache):  # type: ignore[misc]
         return CompileResult._rebuild(context, *pickle.loads(data))
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        if not result.library.has_dynamic_globals:
+        # Functions that call each other in a ring do so by addresses that only this process has.
+        names = (each.name for each in result.library._final_module.global_variables)
+        ring = any(name.startswith(RuntimeLinker.PREFIX) for name in names)
+        if not (ring or result.library.has_dynamic_globals):
             name = self._name(signature, result.target_context)
             store.write(name, serialize.dumps(result._reduce()))
 
@@ -48,8 +55,12 @@ class _Cache(NullCache):  # type: ignore[misc]
 class Kernel(CPUDispatcher):  # type: ignore[misc]
     """A compiled function with one version for all kinds of integer, kept between runs."""
 
-    def __init__(self, function: Callable[..., Any], stored: bool = True, **options: Any) -> None:
-        super().__init__(function, targetoptions={"nopython": True, **OPTIONS, **options})
+    def __init__(
+        self, function: Callable[..., Any], stored: bool = True, whole: bool = False, **options: Any
+    ) -> None:
+        """`whole` is for one that other kernels seldom call."""
+        options |= {"nopython": True, **OPTIONS}
+        super().__init__(function, {}, options, AsWhole if whole else Compiler)
         self._cache = _Cache(function) if stored else NullCache()
 
     def compile(self, signature: Any) -> Any:
@@ -59,7 +70,9 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
             if self.py_func.__annotations__.get(name) is int and not _is_whole(kind):
                 shown = getattr(kind, "shown", kind)
                 raise TypeError(f"{self.__name__}() needs an int as {name}, not {shown}")
-        arguments = tuple(types.int64 if _is_whole(kind) else kind for kind in arguments)
+        arguments = tuple(
+            types.int64 if _is_whole(kind) else types.unliteral(kind) for kind in arguments
+        )
         if arguments not in self.overloads:
             # The linker takes equal names for equal code, and Numba names a record by a number
             # that another process may have given to another record.
@@ -89,15 +102,15 @@ def kernel(function: F) -> F:
 
 
 def long_kernel(function: F) -> F:
-    """A kernel that lets other threads run while it does."""
-    return cast(F, Kernel(function, nogil=True))
+    """An outermost kernel, which lets other threads run while it does."""
+    return cast(F, Kernel(function, whole=True, nogil=True))
 
 
 def jitable(function: F) -> F:
     """Stays plain Python for Python callers, and is compiled into compiled callers."""
-    return cast(F, register_jitable(**OPTIONS)(function))
+    return cast(F, register_jitable(**CALLEE_OPTIONS)(function))
 
 
 def inlined(function: F) -> F:
     """Like `jitable`, but pasted into each compiled caller, whatever its argument types."""
-    return cast(F, register_jitable(**OPTIONS | {"forceinline": True})(function))
+    return cast(F, register_jitable(**CALLEE_OPTIONS | {"forceinline": True})(function))

@@ -14,7 +14,7 @@ from numba.extending import register_jitable
 from ginsim.engine import Engine
 from ginsim.errors import InputError
 from ginsim.native import store
-from ginsim.native.jit import Kernel
+from ginsim.native.jit import CALLEE_OPTIONS, Kernel
 from ginsim.native.records import numba_type
 from ginsim.plugins import hints
 from ginsim.plugins.blame import where_in_text
@@ -73,7 +73,7 @@ def adapter(strategy: Strategy) -> Kernel:
             _registered.add(function)
             # The linker takes equal names for equal code, and this code has its globals frozen in.
             function.__qualname__ += f"_{key}"
-            register_jitable(boundscheck=True, no_cfunc_wrapper=True)(function)
+            register_jitable(boundscheck=True, **CALLEE_OPTIONS)(function)
 
     module = ModuleType(f"ginsim_adapter_{strategy.engine.game.name}_{key}")
     scope = vars(module)
@@ -95,7 +95,7 @@ def adapter(strategy: Strategy) -> Kernel:
     scope["decide"].__qualname__ += f"_{store.digest(source, _policy_keys(strategy))}"
     # Stored machine code finds its module by name.
     sys.modules[module.__name__] = module
-    return Kernel(scope["decide"], stored=strategy.reach.complete)
+    return Kernel(scope["decide"], stored=strategy.reach.complete, whole=True)
 
 
 def _policy_keys(strategy: Strategy) -> list[str]:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from types import FunctionType
-from typing import Any
 
 _FOR_ERRORS = {
     r"'int' (object )?(is not .*(iterable|subscriptable)|has no len)": (
@@ -38,7 +37,7 @@ def for_compiling(functions: Iterable[FunctionType]) -> list[str]:
         (function.__code__.co_filename, node.lineno, hint)
         for function in functions
         for node in _nodes(function)
-        if (hint := _rewrite(node, function.__globals__))
+        if (hint := _rewrite(node, function))
     }
     first = sorted(hints)[:_MOST_HINTS]
     return [f"{Path(file).name}, line {line}: {hint}" for file, line, hint in first]
@@ -55,7 +54,8 @@ def _nodes(function: FunctionType) -> Iterator[ast.expr | ast.stmt]:
             yield from (part for part in ast.walk(node) if isinstance(part, ast.expr | ast.stmt))
 
 
-def _rewrite(node: ast.expr | ast.stmt, scope: dict[str, Any]) -> str | None:
+def _rewrite(node: ast.expr | ast.stmt, function: FunctionType) -> str | None:
+    scope = function.__globals__
     match node:
         case ast.Call(func=ast.Name("any" | "all" as name)):
             return f"instead of {name}(), write a loop"
@@ -69,6 +69,8 @@ def _rewrite(node: ast.expr | ast.stmt, scope: dict[str, Any]) -> str | None:
             return "instead of bit_count(), use kit.count(cards)"
         case ast.Name(name) if isinstance(scope.get(name), list | dict | set):
             return f"make the global {name} a tuple or a NumPy array"
+        case ast.Call(func=ast.Name(name)) if scope.get(name) is function:
+            return f"{name}() calls itself, so put @numba.njit above it"
         case ast.Global():
             return "instead of a global that changes, use view.hand_memory or view.game_memory"
     return None

@@ -43,8 +43,17 @@ def why_missing(run: "Run", table: str) -> str:
     return "No deal was played to its end without a fault."
 
 
+def read_all(run: "Run", table: str) -> Any:
+    """Every row of `hands` or of `games`, as a DataFrame."""
+    if not (shards := run.shards(table)):
+        raise InputError(f"{run.path} has no rows of {table}. {why_missing(run, table)}")
+    with _reading(run.path / table):
+        # Opening thousands of small shards as one dataset takes twice the time and memory.
+        return pa.concat_tables(pq.ParquetFile(shard).read() for shard in shards).to_pandas()
+
+
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def _reading(path: Path) -> Iterator[None]:
     """Turns a failure to read recorded rows into a message for the user."""
     try:
         yield
@@ -141,25 +150,21 @@ def _cells(counts: Integers, *indices: NDArray[Any]) -> NDArray[np.int32]:
 
 
 def _add(counts: Integers, cells: NDArray[np.int32], weights: NDArray[Any] | None = None) -> None:
-    found = np.bincount(cells, weights)
-    counts.reshape(-1)[: len(found)] += found.astype(np.int64, copy=False)
+    np.add.at(counts.reshape(-1), cells, 1 if weights is None else weights.astype(np.int64))
 
 
 def _batches(shards: Sequence[Path], wanted: list[str], outcomes: list[str]) -> Iterator[Columns]:
     """Those of the wanted columns that exist, with -1 for null, a cache-sized piece at a time."""
     for shard in shards:
-        with reading(shard):
-            schema = pq.read_schema(shard)
-            present = [name for name in wanted if name in schema.names]
-            with pq.ParquetFile(shard, read_dictionary=list({"outcome"} & {*present})) as file:
-                for batch in file.iter_batches(_BATCH, columns=present, use_threads=False):
-                    rows = {name: _integers(batch[name], outcomes) for name in present}
-                    yield rows | {"block": rows["deal_set"] & BLOCKS - 1}
+        with _reading(shard), pq.ParquetFile(shard) as file:
+            present = [name for name in wanted if name in file.schema.names]
+            for batch in file.iter_batches(_BATCH, columns=present, use_threads=False):
+                rows = {name: _integers(batch[name], outcomes) for name in present}
+                yield rows | {"block": rows["deal_set"] & BLOCKS - 1}
 
 
 def _integers(column: Any, outcomes: list[str]) -> NDArray[np.int32]:
     if pa.types.is_dictionary(column.type):
         codes = [outcomes.index(name) for name in column.dictionary.to_pylist()]
         return np.asarray(np.array(codes, np.int32).take(column.indices.to_numpy()))
-    column = column.cast(pa.int32(), safe=False)
-    return np.asarray(column.fill_null(-1) if column.null_count else column)
+    return np.asarray(column.fill_null(-1) if column.null_count else column, np.int32)

@@ -15,6 +15,7 @@ from ginsim.running.folder.manifest import Matchup, Player, StrategyRecord
 from ginsim.running.messages import Case, Prepared, Request
 from ginsim.running.notices import Notices
 
+_CASES_A_TASK = 25
 _COST = "typically 10 to 50 times slower"
 
 
@@ -69,24 +70,19 @@ class Roster:
         cases: dict[str, list[Case]] = {}
         for matchup in matchups:
             for player in matchup.players:
-                prepared, case = (
-                    self._prepared[player.strategy],
-                    (player.strategy, str(player.params)),
-                )
-                if (
-                    prepared.compiled
-                    and player.params != prepared.tried
-                    and case not in self._compared
-                ):
-                    self._compared.add(case)
-                    cases.setdefault(player.strategy, []).append((player.params, matchup.rules))
+                key, prepared = player.strategy, self._prepared[player.strategy]
+                if prepared.compiled and player.params != prepared.tried:
+                    if (key, str(player.params)) not in self._compared:
+                        cases.setdefault(key, []).append((player.params, matchup.rules))
+                    self._compared.add((key, str(player.params)))
         task, sources = "ginsim.running.worker.preparing:compare", self.sources
-        futures = {
-            key: executor.submit(task, [], key, sources[key], self._game.name, cases[key])
-            for key in cases
-        }
-        for key, future in futures.items():
-            if why_plain := future.result():
+        futures = [
+            (key, executor.submit(task, [], key, sources[key], self._game.name, some))
+            for key, own in cases.items()
+            for some in (own[at : at + _CASES_A_TASK] for at in range(0, len(own), _CASES_A_TASK))
+        ]
+        for key, future in futures:
+            if (why_plain := future.result()) and self._prepared[key].compiled:
                 self._prepared[key] = self._prepared[key]._replace(
                     compiled=False, why_plain=why_plain, differs=True
                 )

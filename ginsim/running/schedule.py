@@ -102,6 +102,9 @@ class Schedule:
             )
             fair_share = len(lane.rest) * lane.seconds_each * len(self._turns) / (2 * slots)
             seconds = min(seconds, max(fair_share, _SHORTEST_SECONDS))
+            if self._should_stop:  # What is played beyond the stop is wasted.
+                so_far = lane.rest.start * lane.seconds_each
+                seconds = min(seconds, max(so_far / 4, _SHORTEST_SECONDS))
             size = min(size, seconds / lane.seconds_each)
         deal_sets = lane.rest[: max(int(size), 1)]
         lane.rest = range(deal_sets.stop, lane.rest.stop)

@@ -181,6 +181,35 @@ def test_what_cannot_be_compiled_faithfully_runs_plain_with_one_notice(code, not
     assert results.hands.equals(play(file, file, debug=True).hands)
 
 
+def test_helpers_may_call_themselves_and_each_other():
+    top = """
+        from numba import njit
+
+        @njit
+        def depth(n):
+            if n == 0:
+                return 0
+            return 1 + depth(n - 1)
+
+        @njit
+        def even(n):
+            if n == 0:
+                return True
+            return odd(n - 1)
+
+        @njit
+        def odd(n):
+            if n == 0:
+                return False
+            return even(n - 1)
+    """
+    file = bot("mine.py", top, knock="return even(depth(kit.deadwood(view.hand)))")
+    for _ in ("compiled", "stored"):
+        results = play(file, "patient")
+        assert compiled(results)[0]
+        assert set(results.hands.query("knocker == 0").knocker_deadwood) == {0, 2, 4, 6, 8, 10}
+
+
 def test_compiled_code_prints_a_view_and_its_cards_as_python_does(capfd):
     file = bot("mine.py", knock="print(view, kit.cards(view.hand))\nreturn True")
     assert compiled(play(file, "simple", hands=20, progress=False))[0]

@@ -19,6 +19,7 @@ from ginsim.plugins import blame, hints, loading
         ("return kit.best_by(view.hand, lambda card: view.turn)", "instead of a lambda"),
         ("return view.hand.bit_count()", "use kit.count"),
         ("return LIMITS[0]", "make the global LIMITS a tuple"),
+        ("return knock(view, params)", "knock() calls itself"),
         ("global SEEN", "view.game_memory"),
     ],
 )

@@ -112,7 +112,9 @@ def _hands(game, number, seats, random):
 
     outcome = pd.Series(np.array(list(game.outcomes))[drawn(0, len(game.outcomes))], dtype=str)
     won = outcome.isin(game.winning_outcomes)
-    hands = pd.DataFrame({"deal_set": number // seats, "game": number, "outcome": outcome})
+    hands = pd.DataFrame(
+        {"deal_set": number // seats, "game": number, "outcome": pd.Categorical(outcome)}
+    )
     hands["dealer"], hands["turns"] = drawn(0, seats), drawn(1, 30)
     hands["winner"] = pd.Series(drawn(0, seats), dtype="Int8").where(won)
     hands["points"] = drawn(1, 60) * won

@@ -45,7 +45,7 @@ def test_turns_and_outcomes(tables, hands):
 
 def test_points(tables, hands):
     binned = hands.assign(points=hands["points"] // 5 * 5).value_counts(["outcome", "points"])
-    assert counts(tables.points(), "outcome", "points_from") == binned.to_dict()
+    assert counts(tables.points(), "outcome", "points_from") == binned[binned > 0].to_dict()
 
 
 def test_point_sources(run, tables, hands):

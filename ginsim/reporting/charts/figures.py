@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from pydantic import Field
 
 from ginsim.errors import InputError
@@ -41,6 +42,13 @@ class StyledFigure(Figure):
         with _styled(self.settings):
             super().savefig(fname, **options)
 
+    def fix_layout(self) -> None:
+        """Lays the figure out now, so that saving it needn't. That is half the cost of saving."""
+        with _styled(self.settings):
+            self.set_dpi(self.settings["savefig.dpi"])
+            ConstrainedLayoutEngine().execute(self)
+            self.set_layout_engine(None)
+
     def _repr_png_(self) -> bytes:
         self.savefig(file := io.BytesIO(), format="png", dpi=120)
         return file.getvalue()
@@ -65,8 +73,8 @@ def save_for_report(draw: Callable[[], StyledFigure], stem: Path) -> None:
     with warnings.catch_warnings():
         # The SVG, which the page shows, leaves such characters to the viewer's fonts.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.fix_layout()
         figure.savefig(stem.with_suffix(".png"), pil_kwargs={"compress_level": 3})
-        figure.set_layout_engine(None)  # Laying out is half the cost, and once is enough.
         figure.savefig(stem.with_suffix(".svg"))
 
 

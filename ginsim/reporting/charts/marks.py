@@ -168,6 +168,7 @@ def heat(
         values,
         cmap=LinearSegmentedColormap.from_list("heat", shades),
         norm=Normalize(least, most),
+        rasterized=values.size > _MOST_WRITTEN**2,  # As shapes, so many cells would take megabytes.
     )
     panel.tick_params(length=0)
     panel.spines[:].set_visible(False)
