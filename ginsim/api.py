@@ -105,7 +105,8 @@ def _play(kind: str, strategies: Iterable[Any], options: dict[str, Any]) -> "Res
     if "against" in settings:
         settings["against"] = objects.specs([settings["against"]])
     if "gauntlet" in settings:
-        settings["gauntlet"] = objects.spec(settings["gauntlet"])
+        named = objects.specs([settings["gauntlet"]])
+        settings["gauntlet"] = named[0] if len(named) == 1 else named
     return _start(Experiment.of(settings), execution, objects.sources, report)
 
 

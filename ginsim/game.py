@@ -22,12 +22,12 @@ class Game:
     """Each preset's differences from the defaults of `rules`."""
     outcomes: Mapping[str, str]
     """How a hand can end, by name, with a label for charts, in the engine's order."""
+    bundled: str
+    """The folder of this game's bots within a strategies folder."""
     baselines: tuple[str, ...]
-    """The bundled bots that `ginsim check` plays a strategy against."""
+    """The bundled bots that `ginsim check` plays a strategy against, the weakest first."""
     most_players: Callable[[Any], int] = lambda rules: 2
     """How many a table seats under these rules."""
-    bundled: str = ""
-    """The folder of this game's bots within a strategies folder."""
     activities: Mapping[str, str] = field(default_factory=dict)
     """Further counts kept for each player and reported per hand, with their labels."""
 

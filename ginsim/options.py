@@ -27,6 +27,10 @@ MaxHands = Annotated[
 class Choice(IntEnum):
     """Alternatives that users know by name, and the engine by a number from 0."""
 
+    def __init__(self, value: int) -> None:
+        if value != (place := len(type(self).__members__)):
+            raise TypeError(f"{self.name} must be {place}: a name's number is its place.")
+
     def __str__(self) -> str:
         return self.name.lower()
 

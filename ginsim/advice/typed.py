@@ -11,8 +11,8 @@ from ginsim.errors import InputError
 from ginsim.gin.engine import GinEngine
 from ginsim.gin.games import open_hand
 from ginsim.gin.rules import GinRules
-from ginsim.gin.scoring import knock_limit
-from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Rules, Table
+from ginsim.gin.scoring import knock_limit, needs_first_upcard
+from ginsim.gin.state import DEAD_STOCK, HAND_SIZE, STOCK_SIZE, Phase, Rules, Table
 from ginsim.gin.turns import make_move
 from ginsim.melds import deadwood
 from ginsim.notation import parse_card, parse_cards, parse_sequence, show_card, show_cards
@@ -113,10 +113,10 @@ def _check_stage(cards: _Cards) -> None:
     if not (cards.pile or cards.drawn):
         raise InputError("With ten cards you must draw, so there is an upcard. Give --upcard.")
     from_stock = cards.drawn and cards.taken == NO_CARD
-    if cards.stock_size + from_stock <= 2:
+    if cards.stock_size + from_stock <= DEAD_STOCK:
         raise InputError(
             f"No hand gets this far: a pile of {len(cards.pile)} leaves {max(cards.stock_size, 0)} "
-            "in the stock, and a hand is dead once a turn ends with two."
+            f"in the stock, and a hand is dead once a turn ends with {DEAD_STOCK}."
         )
     if len(cards.known) == HAND_SIZE and deadwood(cards.opponents) == 0:
         raise InputError("The opponent's ten cards all meld, so it has already gone gin.")
@@ -129,8 +129,7 @@ def _check_stage(cards: _Cards) -> None:
 def _with_first_upcard(cards: _Cards, text: str, rules: Rules) -> _Cards:
     """Checks the first upcard. If it is nowhere to be seen, the opponent has it."""
     if not text:
-        matters = rules.upcard_limit or rules.ace_means_gin or rules.spade_doubles
-        if matters and not cards.pile and cards.taken == NO_CARD:
+        if needs_first_upcard(rules) and not cards.pile and cards.taken == NO_CARD:
             raise InputError("These rules depend on the first upcard. Give it as --taken.")
         return cards
     first = parse_card(text)

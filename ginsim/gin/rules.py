@@ -115,5 +115,6 @@ GIN = Game(
         },
     },
     outcomes=Outcome.labels(dead="Dead hand"),
+    bundled="",
     baselines=("random", "simple", "greedy"),
 )

@@ -20,6 +20,11 @@ def knock_limit(rules: Rules, first_upcard: int) -> int:
     return value if rules.upcard_limit else int(rules.knock_limit)
 
 
+def needs_first_upcard(rules: Rules) -> bool:
+    """Whether a hand can't be judged without knowing it."""
+    return bool(rules.upcard_limit or rules.ace_means_gin or rules.spade_doubles)
+
+
 @kernel
 def settle(result: HandResult, rules: Rules, knocker: int, first_upcard: int) -> None:
     """Completes `result`, whose `shown` holds both hands and the knocker's melds."""

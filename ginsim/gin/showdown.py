@@ -7,7 +7,7 @@ from typing import Any
 from ginsim.cards import DECK, points
 from ginsim.errors import InputError
 from ginsim.gin.rules import GIN, GinRules
-from ginsim.gin.scoring import knock_limit, settle
+from ginsim.gin.scoring import knock_limit, needs_first_upcard, settle
 from ginsim.gin.state import HAND_SIZE, HandResult, Rules
 from ginsim.melds import (
     Melds,
@@ -62,10 +62,10 @@ def judge_showdown(
         )
     if held & against:
         raise InputError(f"Both hands hold {show_cards(held & against)}.")
-    if upcard is None and (rules.upcard_limit or rules.ace_means_gin or rules.spade_doubles):
+    numbers = Rules(**rules.numbers())
+    if upcard is None and needs_first_upcard(numbers):
         raise InputError("These rules depend on the hand's first upcard. Give it with --upcard.")
     first_upcard = 0 if upcard is None else parse_card(upcard)
-    numbers = Rules(**rules.numbers())
     kept, declared, discard = _arranged(held, melds, rules)
     if problem := why_not_melds(kept, separate(declared), knock_limit(numbers, first_upcard)):
         raise InputError(f"This hand can't knock: {problem}.")

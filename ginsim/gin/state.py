@@ -18,6 +18,8 @@ from ginsim.tables import (
 
 HAND_SIZE = 10
 STOCK_SIZE = 31
+DEAD_STOCK = 2
+"""A turn that ends with this many cards in the stock ends the hand."""
 MAX_MELDS = 3
 
 

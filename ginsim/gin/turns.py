@@ -2,7 +2,7 @@
 
 from ginsim.cards import DECK, NO_CARD, is_card, points
 from ginsim.gin.scoring import declare_dead, settle
-from ginsim.gin.state import MAX_MELDS, Action, Ask, Phase, Table
+from ginsim.gin.state import DEAD_STOCK, MAX_MELDS, Action, Ask, Phase, Table
 from ginsim.melds import Melds, deadwood, deadwood_floor, is_run, is_set, safest_melds, unmelded
 from ginsim.native.jit import inlined, jitable, kernel, long_kernel
 from ginsim.seating import answers, ask, refuse
@@ -127,8 +127,8 @@ def knock(table: Table, knocks: int) -> None:
 @jitable
 def _end_turn(table: Table) -> None:
     public = table.public
-    if public.stock_size <= 2 or public.turn >= table.rules.max_turns:
-        declare_dead(public.results[public.hands_played], public.stock_size > 2)
+    if public.stock_size <= DEAD_STOCK or public.turn >= table.rules.max_turns:
+        declare_dead(public.results[public.hands_played], public.stock_size > DEAD_STOCK)
         public.phase = Phase.OVER.value
     else:
         public.turn += 1

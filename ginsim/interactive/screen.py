@@ -87,7 +87,7 @@ class Screen:
         """Both hands, with the layoffs, and who scores what."""
         self.console.print()
         if result.knocker == NOBODY:
-            cause = "the limit of turns is reached" if result.capped else "the stock is down to two"
+            cause = "the limit of turns is reached" if result.capped else "the stock has run low"
             self.say(f"The hand is dead: {cause}. Nobody scores.", "bold")
             return
         for player in (result.knocker, 1 - result.knocker):

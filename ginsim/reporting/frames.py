@@ -77,7 +77,7 @@ def with_names(summary: Json, rows: pd.DataFrame) -> pd.DataFrame:
     matchup = rows["matchup"].to_numpy()
     points = pd.DataFrame([each["point"] for each in summary["matchups"]])
     added = {f"point.{k}" if k in rows else k: points[k].array.take(matchup) for k in points}
-    for column in rows.columns.intersection(_PLAYER_COLUMNS):
+    for column in rows.filter(_PLAYER_COLUMNS).select_dtypes("number"):
         positions = rows[column].fillna(-1).to_numpy(int)
         added[f"{column}_name"] = pd.Categorical.from_codes(codes[matchup, positions], names)
     return rows.assign(**added)

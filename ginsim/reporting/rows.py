@@ -108,7 +108,7 @@ class RowCounts:
             _add(self.turns, _cells(self.turns, np.minimum(rows["turns"], LONGEST), outcome, block))
             score = (rows["points"].clip(LEAST_POINTS, MOST_POINTS) - LEAST_POINTS) // POINTS_BIN
             _add(self.points, _cells(self.points, score, outcome, block))
-            if "knocker" in rows and "undercut" in self.outcomes:
+            if rows.keys() >= set(_KNOCK_COLUMNS) and "undercut" in self.outcomes:
                 self._count_knocks(rows, players)
             if "deepest_pick_up" in rows:
                 _add(self.depths, _cells(self.depths, rows["deepest_pick_up"], block))
@@ -142,6 +142,8 @@ def _zeros(*shape: int) -> Integers:
 
 def _cells(counts: Integers, *indices: NDArray[Any]) -> NDArray[np.int32]:
     """As np.ravel_multi_index, which takes several times as long."""
+    if any(index.min(initial=0) < 0 for index in indices):
+        raise ValueError("a null, which reads as -1, needs a cell of its own")
     cells = indices[0].astype(np.int32)
     for size, index in zip(counts.shape[1:], indices[1:], strict=True):
         cells *= size

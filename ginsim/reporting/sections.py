@@ -70,7 +70,7 @@ class Contents:
         if "undercut" in self._run.game.outcomes:
             yield "The risk of an undercut", self._from_hands(self._undercuts)
         if self._run.game.activities:
-            yield "Melds and pick-ups", self._activities()
+            yield "What the players do", self._activities()
         yield "Points", self._points()
         yield "Dealer against non-dealer", self._from_hands(self._dealer)
         yield "Convergence", self._convergence()

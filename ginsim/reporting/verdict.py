@@ -50,10 +50,10 @@ def notes(summary: Json) -> Iterator[str]:
         where = listed(split, comma="; ")
         yield f"Every mirrored pair split in {where}: the bots may be identical."
     if _keeps_neighbours(summary) and summary["games"]:
-        yield (
-            "Seats rotate, but each player keeps its neighbours, which can decide who wins. To "
-            "compare the strategies over all orders, add --set seat_order=shuffled."
-        )
+        note = "Seats rotate, but each player keeps its neighbours, which can decide who wins."
+        if "seat_order" in summary["rules"]:
+            note += " To compare the strategies over all orders, add --set seat_order=shuffled."
+        yield note
     for cycle in summary["cycles"][:_NAMED]:
         yield f"A cycle, which no rating can express: {' beats '.join([*cycle, cycle[0]])}."
     yield from _unbounded(summary)
@@ -74,8 +74,11 @@ def one_sided(elo: Json | None) -> bool:
 
 
 def _keeps_neighbours(summary: Json) -> bool:
-    large = len(summary["matchups"][0]["players"]) > 2
-    return large and summary["rules"].get("seat_order") != "shuffled"
+    first = summary["matchups"][0]
+    studied = (
+        summary["rules"].get("seat_order") == "shuffled" or "rules.seat_order" in first["point"]
+    )
+    return len(first["players"]) > 2 and not studied
 
 
 def _of_pair(summary: Json, ranked: list[Json]) -> Verdict:
@@ -162,16 +165,22 @@ def _faults(summary: Json) -> Iterator[str]:
 
 
 def _unbounded(summary: Json) -> Iterator[str]:
+    unit = summary["unit"]
     rows = [row for row in summary["standings"] if one_sided(row["elo"])]
     if len(rows) == len(summary["standings"]):
-        yield f"One side won every {summary['unit']}, so the gap may be far larger than shown."
+        yield f"One side won every {unit}, so the gap may be far larger than shown."
         return
-    for did, missing, bound in [("won", "high", "a lower"), ("lost", "low", "an upper")]:
-        if names := [row["name"] for row in rows if row["elo"][missing] is None]:
-            whose = "its" if len(names) == 1 else "their"
+    for did, rate, missing, bound in [
+        ("won", 1, "high", "a lower"),
+        ("lost", 0, "low", "an upper"),
+    ]:
+        group = [row for row in rows if row["elo"][missing] is None]
+        if len(group) == 1 and group[0]["win_rate"]["value"] == rate:
+            yield f"{group[0]['name']} {did} every {unit}, so its Elo has only {bound} bound."
+        elif group:
             yield (
-                f"{listed(names)} {did} every {summary['unit']} against the rest, so {whose} Elo "
-                f"has only {bound} bound."
+                f"Elo has only {bound} bound for {listed([row['name'] for row in group])}: "
+                f"every {unit} that links them to the rest went one way."
             )
 
 

@@ -31,8 +31,6 @@ class Span(NamedTuple):
     @classmethod
     def parse(cls, key: str, text: str) -> "Span | None":
         """The span that `text` is, or None if it is some other value."""
-        if meant := _NOT_A_SPAN.fullmatch(text):
-            raise InputError(f"{key} can't be {text!r}. Write a span as {meant[1]}..{meant[2]}.")
         found = _SPAN.fullmatch(text)
         if not found:
             return None
@@ -64,8 +62,6 @@ def read_axes(vary: Mapping[str, Any], keep_spans: bool) -> dict[str, Any]:
     """Each key with its list of values. With `keep_spans`, a lone span stays a text."""
     axes: dict[str, Any] = {}
     for key, given in _flattened(vary):
-        if key == "as":
-            raise InputError("as= names a player, so it can't be varied.")
         if key in axes:
             raise InputError(f"{key} is varied twice.")
         if keep_spans and isinstance(given, tuple) and [*map(_is_number, given)] == [True, True]:
@@ -83,6 +79,15 @@ def read_axes(vary: Mapping[str, Any], keep_spans: bool) -> dict[str, Any]:
             if len(axes[key]) > MAX_POINTS:
                 raise InputError(f"{key} has more values than the limit of {MAX_POINTS:,}.")
     return axes
+
+
+def check_axis(key: str, values: Iterable[Any]) -> None:
+    """Refuses likely mistakes in a new run. A stored one must open whatever it varied."""
+    if key == "as":
+        raise InputError("as= names a player, so it can't be varied.")
+    for value in values:
+        if isinstance(value, str) and (meant := _NOT_A_SPAN.fullmatch(value)):
+            raise InputError(f"{key} can't be {value!r}. Write a span as {meant[1]}..{meant[2]}.")
 
 
 def _is_number(value: object) -> bool:

@@ -10,8 +10,9 @@ from ginsim.errors import InputError
 from ginsim.options import plain_name
 from ginsim.plugins import finding
 from ginsim.plugins.objects import Origin
+from ginsim.plugins.specs import Spec
 from ginsim.running import runner
-from ginsim.running.axes import MAX_POINTS, RULES, Span, is_rule
+from ginsim.running.axes import MAX_POINTS, RULES, Span, check_axis, is_rule
 from ginsim.running.executors.base import Executor
 from ginsim.running.experiment import Experiment, fresh_seed
 from ginsim.running.folder.manifest import Manifest, Matchup
@@ -27,6 +28,7 @@ class Plan:
         preset, changes = read_rules(experiment.rules, experiment.set)
         self.game, self.rules = resolve(preset, changes)
         self.seed = fresh_seed() if experiment.seed is None else experiment.seed
+        experiment = _gauntlet_by_alias(experiment)
         strategies = experiment.strategies
         if experiment.kind == "tournament" and not strategies:
             strategies = [
@@ -112,7 +114,8 @@ class Plan:
         return list(combinations(range(count), 2))
 
     def _check_axes(self) -> None:
-        for key in self.experiment.vary:
+        for key, values in self.experiment.vary.items():
+            check_axis(key, values)
             if is_rule(key) and self.experiment.kind == "tune":
                 raise InputError(f"Tuning varies a strategy's parameters. To vary {key}, sweep it.")
             if key in self.roster.specs[0].params or key.partition(".")[2] in self.experiment.set:
@@ -134,3 +137,13 @@ class Plan:
         return Matchup(
             players=players, rules=dict(rules), point={key: values[key] for key in point}
         )
+
+
+def _gauntlet_by_alias(experiment: Experiment) -> Experiment:
+    """The name that `as=` gave one of the strategies picks that one to run the gauntlet."""
+    others = list(experiment.strategies)
+    for text in others:
+        if experiment.gauntlet and Spec.parse(text).alias == experiment.gauntlet:
+            others.remove(text)
+            return experiment.model_copy(update={"gauntlet": text, "strategies": others})
+    return experiment

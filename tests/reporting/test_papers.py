@@ -17,16 +17,19 @@ from ginsim.results import Results
 
 @pytest.fixture(scope="module")
 def field(tmp_path_factory):
-    elos = {"a_50%:depth=2,caution=0.119,bold=true": 200, "b": 0, "c": -100}
+    elos = {f"a_50%:depth=2,caution=0.{k}19,bold=true": 200 // k for k in (1, 2)} | {"c": -100}
     return Results(InventedRun(tmp_path_factory.mktemp("run"), round_robin(elos), 40))
 
 
-@pytest.mark.parametrize("name", ["ratings", "cross_table", "outcomes_by_strategy", "dealer"])
+@pytest.mark.parametrize(
+    "name", ["ratings", "cross_table", "outcomes_by_strategy", "outcomes_by_matchup", "dealer"]
+)
 def test_a_chart_for_one_column_keeps_its_text_legible_and_on_the_page(field, name):
     figure = field.chart(name, width=3.4)
     figure.savefig(io.BytesIO(), format="png", dpi=figure.dpi)
     ink = figure.get_tightbbox()
     assert figure.get_figwidth() == 3.4
+    assert figure.axes[0].get_position().width * 3.4 > 0.5
     assert ink.x0 >= 0 and ink.x1 <= 3.4
     assert min(text.get_size() for text in figure.findobj(Text) if text.get_text()) >= 6
 
@@ -76,6 +79,7 @@ def test_rows_get_the_names_of_their_players_and_their_point(field, tmp_path):
     for row in field.summary["standings"]:
         won = (games["winner_name"] == row["name"]).sum()
         assert won == pytest.approx(row["win_rate"]["value"] * row["games"])
+    assert field.with_names(field.matchups).equals(field.matchups)
     swept = Results(sweep(tmp_path, [({"k": 3, "turns": 1}, 0.5), ({"k": 7, "turns": 2}, 0.5)], 30))
     hands = swept.with_names(swept.hands)
     assert hands.groupby("matchup")[["k", "point.turns"]].max().to_numpy().tolist() == [

@@ -27,3 +27,11 @@ def test_a_stored_run_opens_whole(version):
             )
     assert any(matchup["fault"] for matchup in then["matchups"])
     assert results.summary["verdict"] in results.report().read_text().replace("&#39;", "'")
+
+
+def test_what_a_new_run_may_not_vary_still_opens():
+    folder = shutil.copytree(STORED / "format-1", "run")
+    manifest = json.loads(Path(folder, "run.json").read_text())
+    manifest["experiment"] |= {"kind": "sweep", "vary": {"knock_at": ["0-10"]}}
+    Path(folder, "run.json").write_text(json.dumps(manifest))
+    assert len(ginsim.load(folder).hands)

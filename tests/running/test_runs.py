@@ -182,6 +182,13 @@ def test_a_short_name_is_used_throughout_and_changes_no_play():
         ginsim.match({"a,b": "greedy", "c": "simple"})
 
 
+def test_a_short_name_picks_who_runs_the_gauntlet():
+    players = {"b": "simple", "greedy": "greedy:knock_at=2"}
+    (matchup,) = ginsim.tournament(players, gauntlet="greedy", hands=2, jobs=1).summary["matchups"]
+    subject, other = matchup["players"]
+    assert (subject["name"], subject["params"]["knock_at"], other["name"]) == ("greedy", 2, "b")
+
+
 def test_the_rules_are_named_as_they_were_played(cli):
     vary = ["--vary", "rules=standard,classic", "--vary", "rules.box_bonus=1,2"]
     said = cli("sweep", "greedy", "simple", *vary, "--set", "target=9", "--hands", 2, "--no-report")

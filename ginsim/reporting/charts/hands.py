@@ -8,7 +8,7 @@ from ginsim.reporting.breakdowns import BONUSES, ROLES
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.field import bar_panels
 from ginsim.reporting.charts.figures import StyledFigure
-from ginsim.reporting.charts.style import INK, NEUTRAL, NEUTRAL_FILL, Series, label, room
+from ginsim.reporting.charts.style import INK, NEUTRAL, NEUTRAL_FILL, Series, labels, room
 from ginsim.reporting.rows import POINTS_BIN
 
 FEWEST_HANDS = 20
@@ -22,7 +22,7 @@ def lengths(tables: Mapping[str, Any]) -> StyledFigure:
     figure, panels = marks.grid_panels(len(tables), 2.1)
     for panel, (noun, table) in zip(panels, tables.items(), strict=True):
         unit = table.columns[0]
-        _histogram(panel, _bulk(table), unit, 1, NEUTRAL_FILL)
+        marks.histogram(panel, _bulk(table), unit, 1, NEUTRAL_FILL)
         panel.set(title=f"Length of a {noun}", xlabel=unit.title(), ylabel=f"% of {noun}s")
     return figure
 
@@ -30,7 +30,7 @@ def lengths(tables: Mapping[str, Any]) -> StyledFigure:
 def pick_up_depths(table: Any) -> StyledFigure:
     """How far into the pile the hands' deepest pick-ups went."""
     figure, (panel,) = marks.grid_panels(1, 2.1)
-    _histogram(panel, _bulk(table), "cards", 1, NEUTRAL_FILL)
+    marks.histogram(panel, _bulk(table), "cards", 1, NEUTRAL_FILL)
     panel.set(xlabel="Cards taken in the hand's deepest pick-up", ylabel="% of hands")
     return figure
 
@@ -55,9 +55,10 @@ def undercut_risk(table: Any, colour: str) -> StyledFigure:
     """The share of knocks undercut at each deadwood: all knockers, then the first few."""
     knockers = list(_trusted(table).groupby("name", sort=False))[:6]
     figure, panels = marks.grid_panels(len(knockers), 2.0, sharex=True, sharey=True)
-    for panel, (name, rows) in zip(panels, knockers, strict=True):
+    titles = labels([name for name, _ in knockers])
+    for panel, title, (_, rows) in zip(panels, titles, knockers, strict=True):
         marks.band(panel, rows["knocker_deadwood"], marks.from_frame(rows, 100), colour)
-        panel.set_title(fill(label(name), 22))
+        panel.set_title(fill(title, 24), size="small")
         panel.tick_params(labelbottom=True)
     marks.whole_numbers(panels[0])
     panels[0].set_ylim(bottom=0)
@@ -71,7 +72,7 @@ def points(table: Any, outcomes: Sequence[Series]) -> StyledFigure:
     figure, panels = marks.grid_panels(len(outcomes), 1.7, across=2, sharex=True)
     for panel, outcome in zip(panels, outcomes, strict=True):
         rows = _bulk(table[table["outcome"] == outcome.key])
-        _histogram(panel, rows, "points_from", POINTS_BIN, outcome.colour)
+        marks.histogram(panel, rows, "points_from", POINTS_BIN, outcome.colour)
         panel.set_title(outcome.label)
         panel.tick_params(labelbottom=True)
     figure.supxlabel("Points scored")
@@ -114,13 +115,3 @@ def _trusted(table: Any) -> Any:
 def _bulk(table: Any) -> Any:
     before = table["count"].cumsum() - table["count"]
     return table[before <= SHOWN * table["count"].sum()]
-
-
-def _histogram(panel: Any, table: Any, key: str, step: int, colour: str) -> None:
-    value, low, high = marks.from_frame(table, 100).T
-    middles = table[key] + (step - 1) / 2
-    panel.bar(middles, value, 0.86 * step, color=colour)
-    # The bound on an empty bin is the same all along, and would hide the shape of a rare outcome.
-    panel.vlines(middles[value > 0], low[value > 0], high[value > 0], color=INK, linewidth=0.8)
-    panel.grid(axis="y")
-    marks.whole_numbers(panel)

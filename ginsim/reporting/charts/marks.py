@@ -22,6 +22,7 @@ _MOST_TICKS = 24
 _MOST_PANELS = 6
 _MOST_WRITTEN = 22
 """The most cells across a heat map that have room for a number."""
+_LETTERS_A_PANEL = 10
 _LETTERS = 86
 """What the names and the titles of a row of panels can share, at the full width."""
 
@@ -38,13 +39,15 @@ def from_frame(frame: Any, scale: float = 1) -> Floats:
 
 def row_panels(names: Sequence[str], titles: Sequence[str]) -> tuple[StyledFigure, list[Axes]]:
     """Panels side by side that share one row for each name, the first on top."""
-    down, across = _grid(len(titles), _MOST_PANELS)
-    row_height = 0.3 if len(names) <= 8 and across == len(titles) else 0.2
+    ticks = labels(names)
+    letters = room(_LETTERS) - max(len(line) for tick in ticks for line in tick.split("\n"))
+    down, across = _grid(len(titles), min(max(letters // _LETTERS_A_PANEL, 1), _MOST_PANELS))
+    row_height = 0.3 if len(names) <= 8 and down == 1 else 0.2
+    row_height = max(row_height, 0.07 + 0.12 * max(tick.count("\n") + 1 for tick in ticks))
     figure = StyledFigure(0.25 + down * (0.6 + len(names) * row_height))
     panels = _panels(figure, len(titles), down, across)
-    letters = (room(_LETTERS) - max(map(len, labels(names)))) // across
     for index, (panel, title) in enumerate(zip(panels, titles, strict=True)):
-        title = fill(title, max(letters, 1), break_long_words=False)
+        title = fill(title, max(letters // across, 1), break_long_words=False)
         panel.set(title=title, ylim=(len(names) - 0.4, -0.6), yticks=[])
         panel.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
         panel.grid(axis="x")
@@ -52,7 +55,7 @@ def row_panels(names: Sequence[str], titles: Sequence[str]) -> tuple[StyledFigur
             for row in range(0, len(names), 2):
                 panel.axhspan(row - 0.5, row + 0.5, color="black", alpha=0.035, linewidth=0)
         if index % across == 0:
-            panel.set_yticks(range(len(names)), labels(names))
+            panel.set_yticks(range(len(names)), ticks)
             panel.tick_params(axis="y", length=0)
     return figure, panels
 
@@ -61,14 +64,14 @@ def grid_panels(
     count: int, height: float, across: int = 3, **shared: Any
 ) -> tuple[StyledFigure, list[Axes]]:
     """Small multiples, in rows of the given height."""
-    down, across = _grid(count, across)
+    down, across = _grid(count, room(across))
     figure = StyledFigure(0.45 + height * down * min(0.5 + 0.5 * width() / FULL_WIDTH, 1))
     return figure, _panels(figure, count, down, across, **shared)
 
 
 def _grid(count: int, across: int) -> tuple[int, int]:
-    """The rows and columns for panels of which `across` fit the full width."""
-    down = ceil(count / room(across))
+    """The rows and columns for panels, with at most `across` in a row."""
+    down = ceil(count / across)
     return down, ceil(count / down)
 
 
@@ -123,6 +126,17 @@ def band(panel: Axes, x: ArrayLike, estimates: Floats, colour: str, **line: Any)
     if alone.any():
         panel.vlines(np.asarray(x)[alone], low[alone], high[alone], color=colour, alpha=0.4)
     panel.grid(True, axis="y")
+
+
+def histogram(panel: Axes, table: Any, key: str, step: int, colour: str) -> None:
+    """An upright bar in percent for each row of a breakdown, whose bins start at `key`."""
+    value, low, high = from_frame(table, 100).T
+    middles = table[key] + (step - 1) / 2
+    panel.bar(middles, value, 0.86 * step, color=colour)
+    # The bound on an empty bin is the same all along, and would hide the shape of a rare outcome.
+    panel.vlines(middles[value > 0], low[value > 0], high[value > 0], color=INK, linewidth=0.8)
+    panel.grid(axis="y")
+    whole_numbers(panel)
 
 
 def level(panel: Axes, value: float, *, upright: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import count, cycle
+from textwrap import fill
 from typing import Any, NamedTuple
 
 from matplotlib import rcParams
@@ -92,9 +93,12 @@ def label(text: object, longest: int = _LONGEST_LABEL) -> str:
 
 
 def labels(texts: Sequence[object]) -> list[str]:
-    """Tick labels, each as short as `label` makes it unless two would then read the same."""
+    """Tick labels. Each player's name is shortened only while it stays apart from the others."""
+    tables = [printable(text).split(" v ") for text in texts]
+    names = {name for table in tables for name in table}
     for longest in count(_LONGEST_LABEL, 4):
-        short = [label(text, longest) for text in texts]
-        if len(set(short)) == len(set(map(printable, texts))):
+        short = {name: label(name, longest) for name in names}
+        if len(set(short.values())) == len(names):
             break
-    return short
+    joined = (" v ".join(short[name] for name in table) for table in tables)
+    return [fill(text, min(room(_LONGEST_LABEL), _LONGEST_LABEL) + len(" v")) for text in joined]
