@@ -28,9 +28,7 @@ def verdict(summary: Json) -> Verdict:
     if summary["kind"] == "sweep":
         return _of_sweep(summary, ranked)
     if tuning := summary["tuning"]:
-        tried = counted(len(tuning["trials"]), "setting")
-        fresh = " ".join(_of_gauntlet(summary))
-        return Verdict(f"Use {tuning['best']}", f"It did best of {tried}. On fresh deals, {fresh}")
+        return Verdict(f"Use {tuning['best']}", _of_tuning(summary, len(tuning["trials"])))
     if summary["gauntlet"]:
         return _of_gauntlet(summary)
     if len(summary["standings"]) == 2:
@@ -120,6 +118,14 @@ def _of_gauntlet(summary: Json) -> Verdict:
         parts.append(f"can't be told from {undecided}")
     row = next(row for row in summary["standings"] if row["name"] == name)
     return Verdict(listed(parts) + ".", f"It {_record(summary, row['win_rate'], row['games'])}.")
+
+
+def _of_tuning(summary: Json, trials: int) -> str:
+    lead = f"It did best of {counted(trials, 'setting')}. On fresh deals"
+    if len(summary["matchups"]) > 1:
+        return f"{lead}, {' '.join(_of_gauntlet(summary))}"
+    name, opponent = (player["name"] for player in summary["matchups"][0]["players"])
+    return f"{lead} against {opponent}, it {_head_to_head(summary, name, opponent)}."
 
 
 def _of_sweep(summary: Json, ranked: list[Json]) -> Verdict:
