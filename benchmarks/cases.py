@@ -154,7 +154,7 @@ def startup(bench: Bench) -> Iterator[Row]:
     match = "ginsim match greedy simple --no-report"
     first = bench.run(match, GINSIM_CACHE=str(bench.folder / "empty"))
     yield bench.time_row("First match after installing", first.wall, 30)
-    if "Compiling" not in (bench.folder / "stderr").read_text():
+    if "Compiling" not in first.notices:
         raise SystemExit("The first match did not say that it was compiling.")
     for case, command in {
         "First match of champion": "match champion simple --no-report",

@@ -25,6 +25,7 @@ class Cost(NamedTuple):
     cpu: float
     megabytes: float
     output: str
+    notices: str
 
     @property
     def hands(self) -> int:
@@ -72,7 +73,8 @@ class Bench:
             raise SystemExit(f"{command} failed:\n{err.read_text()}")
         kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
         shutil.rmtree(self.folder / "results", ignore_errors=True)
-        return Cost(wall, usage.ru_utime + usage.ru_stime, kilobytes / 1024, out.read_text())
+        cpu = usage.ru_utime + usage.ru_stime
+        return Cost(wall, cpu, kilobytes / 1024, out.read_text(), err.read_text())
 
     def typical(self, command: str, times: int = 5, stdin: str = "") -> Cost:
         """The run of median wall time, after one that fills the cache."""
