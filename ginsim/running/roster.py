@@ -16,7 +16,7 @@ from ginsim.running.messages import Case, Prepared, Request
 from ginsim.running.notices import Notices
 
 _CASES_A_TASK = 25
-_COST = "typically 10 to 50 times slower"
+_COST = "typically 10 to 60 times slower"
 
 
 class Roster:
