@@ -28,6 +28,12 @@ def run_cards(cards: int) -> int:
 
 
 @kernel
+def run_gaps(cards: int) -> int:
+    """The places, on a card or not, that would make a sequence of three with two of these."""
+    return cards << 1 & cards << 2 | cards << 1 & cards >> 1 | cards >> 1 & cards >> 2
+
+
+@kernel
 def set_cards(cards: int) -> int:
     """The cards whose rank occurs three or four times."""
     both, either = cards & cards >> 2 * SUIT_BITS, cards | cards >> 2 * SUIT_BITS

@@ -37,7 +37,12 @@ class Choice(IntEnum):
     @classmethod
     def labels(cls, **special: str) -> dict[str, str]:
         """Each name with its label in a chart, which is the name in words unless given here."""
-        return {str(each): str(each).replace("_", " ").capitalize() for each in cls} | special
+        return {str(each): in_words(str(each)) for each in cls} | special
+
+
+def in_words(name: str) -> str:
+    """A name to open a sentence or a label: `big_gin` is `Big gin`."""
+    return name.replace("_", " ").capitalize()
 
 
 def plain_name(text: str) -> str:

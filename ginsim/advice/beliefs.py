@@ -15,7 +15,14 @@ from ginsim.cards import DECK, most_valuable, points
 from ginsim.gin.playouts import World, stack_stock
 from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat
 from ginsim.gin.view import View
-from ginsim.melds import best_discards, fitting_cards, paired_ranks, safest_melds, unmelded
+from ginsim.melds import (
+    best_discards,
+    fitting_cards,
+    paired_ranks,
+    run_gaps,
+    safest_melds,
+    unmelded,
+)
 from ginsim.native.bits import count_bits, highest_bit
 from ginsim.native.jit import inlined, kernel
 from ginsim.native.records import Record, record
@@ -147,8 +154,7 @@ def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
 @inlined
 def _completing(cards: int) -> int:
     """The cards that would make a meld with two of these."""
-    runs = cards << 1 & cards << 2 | cards >> 1 & cards >> 2 | cards << 1 & cards >> 1
-    return (runs | paired_ranks(cards)) & DECK
+    return (run_gaps(cards) | paired_ranks(cards)) & DECK
 
 
 @kernel

@@ -64,7 +64,9 @@ def _arrangement(melds: list[list[str]], loose: list[str], deadwood: int) -> Non
 
 
 def _verdict(showdown: "Showdown") -> str:
-    outcome = showdown.outcome.replace("_", " ").capitalize()
+    from ginsim.options import in_words
+
+    outcome = in_words(showdown.outcome)
     return (
         f"{outcome}: with {showdown.knocker_deadwood} against {showdown.defender_deadwood}, "
         f"the {showdown.winner} scores {showdown.points}."

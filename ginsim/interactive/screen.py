@@ -15,6 +15,7 @@ from ginsim.gin.showdown import describe_shown
 from ginsim.gin.state import Action, HandResult, Table
 from ginsim.interactive.dealer import BOT, YOU
 from ginsim.notation import SUIT_SYMBOLS, SUITS, show_card
+from ginsim.options import in_words
 from ginsim.seating import NOBODY
 
 _COLOURS = dict(zip(SUITS, ("green", "bright_blue", "red", "none"), strict=True))
@@ -121,7 +122,7 @@ class Screen:
 
 
 def _outcome(result: HandResult) -> str:
-    return Outcome(result.outcome).name.replace("_", " ").capitalize()
+    return in_words(str(Outcome(result.outcome)))
 
 
 def _score_lines(table: Table) -> Iterator[tuple[str, dict[int, int]]]:

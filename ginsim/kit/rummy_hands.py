@@ -2,7 +2,7 @@
 
 from ginsim.cards import DECK, most_valuable
 from ginsim.kit.basics import cards, checked, first, mask
-from ginsim.melds import paired_ranks
+from ginsim.melds import paired_ranks, run_gaps
 from ginsim.native.jit import jitable, kernel
 from ginsim.rummy import layout as geometry
 from ginsim.rummy import plans, plays
@@ -115,7 +115,7 @@ def layoff(card: int, meld: int) -> int:
 @kernel
 def _outs(hand: int, layout: Layout) -> int:
     row = places_of(_off_table(hand, layout), layout.aces_high) | layout.runs
-    gaps = row << 1 & row << 2 | row << 1 & row >> 1 | row >> 1 & row >> 2
+    gaps = run_gaps(row)
     found = lowered(gaps & places_of(DECK, layout.aces_high)) | paired_ranks(hand | layout.sets)
     return found & ~hand & ~table_cards(layout)
 

@@ -3,8 +3,9 @@
 import ast
 import linecache
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from types import FunctionType
 
@@ -33,25 +34,25 @@ def for_error(error: BaseException) -> str | None:
 
 def for_compiling(functions: Iterable[FunctionType]) -> list[str]:
     """A line for each place in these functions where code stands that Numba can't compile."""
-    hints = {
-        (function.__code__.co_filename, node.lineno, hint)
-        for function in functions
-        for node in _nodes(function)
-        if (hint := _rewrite(node, function))
-    }
+    definitions = cache(_definitions)
+    hints = set()
+    for function in functions:
+        file, start = function.__code__.co_filename, function.__code__.co_firstlineno
+        if definition := definitions(file).get(start):
+            for node in ast.walk(definition):
+                if isinstance(node, ast.expr | ast.stmt) and (hint := _rewrite(node, function)):
+                    hints.add((file, node.lineno, hint))
     first = sorted(hints)[:_MOST_HINTS]
     return [f"{Path(file).name}, line {line}: {hint}" for file, line, hint in first]
 
 
-def _nodes(function: FunctionType) -> Iterator[ast.expr | ast.stmt]:
-    code = function.__code__
+def _definitions(file: str) -> dict[int, ast.FunctionDef]:
+    """A file's functions, by the line on which each starts."""
     try:
-        module = ast.parse("".join(linecache.getlines(code.co_filename)))
+        module = ast.parse("".join(linecache.getlines(file)))
     except SyntaxError:  # The file has been edited since.
-        return
-    for node in ast.walk(module):
-        if isinstance(node, ast.FunctionDef) and node.lineno == code.co_firstlineno:
-            yield from (part for part in ast.walk(node) if isinstance(part, ast.expr | ast.stmt))
+        return {}
+    return {node.lineno: node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)}
 
 
 def _rewrite(node: ast.expr | ast.stmt, function: FunctionType) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ginsim.options import in_words
 from ginsim.reporting.text import Json
 
 
@@ -38,7 +39,7 @@ def _hand(hand: Json, names: list[str]) -> Iterator[str]:
     for name, shown in zip(names, hand["shown"], strict=False):
         facts = (f"{key.replace('_', ' ')} {_cards(v)}" for key, v in shown.items() if v != [])
         yield f"        {name:{width}}  {'; '.join(facts)}"
-    outcome = hand["outcome"].replace("_", " ").capitalize()
+    outcome = in_words(hand["outcome"])
     if hand.get("went_out") not in (None, hand["winner"]):
         outcome += f", by {names[hand['went_out']]}"
     if hand["capped"]:

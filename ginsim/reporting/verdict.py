@@ -5,6 +5,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from ginsim.options import spell_pairs
+from ginsim.reporting.sheets import has_unlike_opponents
 from ginsim.reporting.text import ELO, NET, PERCENT, Json, counted, in_full, listed, matchup_label
 from ginsim.stats.estimate import Estimate
 
@@ -29,7 +30,7 @@ def verdict(summary: Json) -> Verdict:
         return _of_sweep(summary, ranked)
     if tuning := summary["tuning"]:
         return Verdict(f"Use {tuning['best']}", _of_tuning(summary, len(tuning["trials"])))
-    if summary["gauntlet"]:
+    if has_unlike_opponents(summary):
         return _of_gauntlet(summary)
     if len(summary["standings"]) == 2:
         return _of_pair(summary, ranked)
@@ -109,8 +110,6 @@ def _of_gauntlet(summary: Json) -> Verdict:
     name = summary["gauntlet"]
     results = [m["winner"] for m in summary["matchups"] if m["games"] and not m["fault"]]
     won, undecided = results.count(name), results.count(None)
-    if len(summary["matchups"]) == 1:
-        return _of_pair(summary, [row for row in summary["standings"] if row["rank"]])
     parts = [f"{name} beats {won} of {counted(len(results), 'opponent')}"]
     if lost := len(results) - won - undecided:
         parts.append(f"loses to {lost}")
@@ -122,7 +121,7 @@ def _of_gauntlet(summary: Json) -> Verdict:
 
 def _of_tuning(summary: Json, trials: int) -> str:
     lead = f"It did best of {counted(trials, 'setting')}. On fresh deals"
-    if len(summary["matchups"]) > 1:
+    if has_unlike_opponents(summary):
         return f"{lead}, {' '.join(_of_gauntlet(summary))}"
     name, opponent = (player["name"] for player in summary["matchups"][0]["players"])
     return f"{lead} against {opponent}, it {_head_to_head(summary, name, opponent)}."

@@ -90,6 +90,11 @@ def check_axis(key: str, values: Iterable[Any]) -> None:
             raise InputError(f"{key} can't be {value!r}. Write a span as {meant[1]}..{meant[2]}.")
 
 
+def rounded(value: Any, digits: int) -> Any:
+    """A float to this many significant digits, or any other value as it is."""
+    return float(f"{value:.{digits}g}") if isinstance(value, float) else value
+
+
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
@@ -110,5 +115,4 @@ def _values(key: str, given: Any) -> Iterable[Any]:
         if isinstance(value, str) and (span := Span.parse(key, value)):
             yield from span.values(key)
         else:
-            value = value.item() if hasattr(value, "item") else value
-            yield float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value
+            yield rounded(value.item() if hasattr(value, "item") else value, _DIGITS)

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from ginsim.catalog import resolve
 from ginsim.plugins.objects import Origin
 from ginsim.running import runner
+from ginsim.running.axes import rounded
 from ginsim.running.execution import Execution
 from ginsim.running.executors.base import Executor
 from ginsim.running.experiment import Experiment
@@ -127,9 +128,7 @@ class _Checks:
             yield fault
             return
         rate = run.hands / max(run.cpu_seconds, 1e-6)
-        yield Finding(
-            "speed", "ok", f"about {float(f'{rate:.2g}'):,.0f} hands a second on one core"
-        )
+        yield Finding("speed", "ok", f"about {rounded(rate, 2):,.0f} hands a second on one core")
         for baseline, progress in zip(self._baselines, run.matchups, strict=True):
             value, low, high = win_rate(*score_sums(progress.tally.scores()))
             bounds = f" ({low:.1%} to {high:.1%})" if low is not None else ""

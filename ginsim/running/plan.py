@@ -90,8 +90,8 @@ class Plan:
 
     def try_out(self, matchups: list[Matchup], executor: Executor, games: int | None = None) -> Run:
         """Plays matchups for their sums alone, with no folder."""
-        experiment = self.experiment.changed({"games": games, "record": "summary"})
-        run = Run(self.manifest_of(experiment, matchups))
+        sized = self.experiment.changed({"games": games}) if games else self.experiment
+        run = Run(self.manifest_of(sized.model_copy(update={"record": "summary"}), matchups))
         runner.play(run, self.roster.sources, executor, lambda entry, shards: None)
         return run
 

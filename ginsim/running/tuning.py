@@ -4,9 +4,9 @@ from statistics import fmean
 from typing import Any
 
 from ginsim.errors import InputError, RunError
-from ginsim.plugins.params import Value, bind
+from ginsim.plugins.params import bind
 from ginsim.plugins.specs import Spec
-from ginsim.running.axes import Span
+from ginsim.running.axes import Span, rounded
 from ginsim.running.executors.base import Executor
 from ginsim.running.folder.manifest import Manifest, Matchup, Trial, Tuning
 from ginsim.running.folder.run import Run
@@ -39,7 +39,7 @@ def tune(plan: Plan, executor: Executor, notices: Notices) -> Manifest:
         with notices.bar() as show:
             for number in range(experiment.trials):
                 trial = study.ask(space)
-                params = {key: _rounded(value) for key, value in trial.params.items()}
+                params = {key: rounded(value, _DIGITS) for key, value in trial.params.items()}
                 spec = subject.given(params)
                 if str(spec) not in tried:
                     matchups = _gauntlet(plan, [spec, *opponents])
@@ -87,10 +87,6 @@ def _distribution(plan: Plan, key: str, values: Any) -> Any:
     if declared[key].kind is int:
         return optuna.distributions.IntDistribution(low, high, step=step or 1)
     return optuna.distributions.FloatDistribution(low, high, step=step)
-
-
-def _rounded(value: Value) -> Value:
-    return float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value
 
 
 def _gauntlet(plan: Plan, entrants: list[Spec]) -> list[Matchup]:

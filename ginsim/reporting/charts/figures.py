@@ -1,9 +1,9 @@
 """Draws a chart at a given size in ginsim's style, whatever the user's own settings are."""
 
-import contextlib
 import io
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -78,7 +78,5 @@ def save_for_report(draw: Callable[[], StyledFigure], stem: Path) -> None:
         figure.savefig(stem.with_suffix(".svg"))
 
 
-@contextlib.contextmanager
-def _styled(chosen: Mapping[str, Any]) -> Iterator[None]:
-    with matplotlib.style.context(["default", dict(chosen)]):
-        yield
+def _styled(chosen: Mapping[str, Any]) -> AbstractContextManager[None]:
+    return matplotlib.style.context(["default", dict(chosen)])
