@@ -4,7 +4,6 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
-from ginsim.strategies import greedy, simple
 from llvmlite import ir
 from support.runs import bot
 from support.tables import stack, sums, table
@@ -16,6 +15,7 @@ from ginsim.gin.turns import make_move, play_move
 from ginsim.kit.policies import player
 from ginsim.plugins import finding, loading
 from ginsim.plugins.reach import Reach
+from ginsim.strategies import greedy, simple
 
 MINE = "5c 6c 7c 9d 9h 9s Jh Qh 2d Ad"
 THEIRS = "2c 4d 6h 8s Tc Qd Ks 3s 5h"

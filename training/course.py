@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strategies._champion_choice import NETS
+from ginsim.strategies._champion_choice import NETS
 from training.league import League, Rival, Setting, table_for
 from training.learning import Student, belief_loss, value_loss
 from training.lessons import BELIEF_LESSON, STEP, VALUE_LESSON, Notebook

@@ -14,7 +14,7 @@ from ginsim.plugins import loading, params
 from ginsim.plugins.seats import seat
 from ginsim.plugins.strategy import Strategy
 
-STRATEGIES = Path(__file__).parent.parent / "strategies"
+STRATEGIES = Path(__file__).parent.parent / "ginsim" / "strategies"
 
 
 class Rival(NamedTuple):

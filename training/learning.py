@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from ginsim.kit.nets import size
-from strategies._champion_stakes import COUNT_AFTER_KNOCK, ENDING_COUNT, FIRST_AFTER_KNOCK
+from ginsim.strategies._champion_stakes import COUNT_AFTER_KNOCK, ENDING_COUNT, FIRST_AFTER_KNOCK
 from training.network import Floats, Network
 from training.optimizer import Soap
 

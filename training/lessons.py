@@ -9,10 +9,10 @@ from ginsim.gin.scoring import settle
 from ginsim.gin.state import HandResult, Table
 from ginsim.melds import layoffs, safest_melds
 from ginsim.native.jit import jitable
-from strategies._champion_beliefs import BELIEF, MARKS, RANK_WINDOW, SUIT_WINDOW, TABLE
-from strategies._champion_choice import OUTPUTS
-from strategies._champion_features import KEPT, OUTLOOK
-from strategies._champion_stakes import (
+from ginsim.strategies._champion_beliefs import BELIEF, MARKS, RANK_WINDOW, SUIT_WINDOW, TABLE
+from ginsim.strategies._champion_choice import OUTPUTS
+from ginsim.strategies._champion_features import KEPT, OUTLOOK
+from ginsim.strategies._champion_stakes import (
     COUNT_AFTER_KNOCK,
     ENDING_COUNT,
     ENDINGS,

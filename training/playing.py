@@ -13,7 +13,7 @@ from ginsim.gin.state import Phase, Table
 from ginsim.gin.view import View
 from ginsim.native.jit import jitable
 from ginsim.plugins.reach import Reach
-from strategies._champion_choice import (
+from ginsim.strategies._champion_choice import (
     THOUGHT,
     Senses,
     believed,
@@ -24,11 +24,11 @@ from strategies._champion_choice import (
     tempted,
     weigh_all,
 )
-from strategies._champion_stakes import (
+from ginsim.strategies._champion_stakes import (
     ENDING_COUNT,
     ENDINGS,
 )
-from strategies._champion_style import note_hand
+from ginsim.strategies._champion_style import note_hand
 from training.lessons import Notebook, look_back, note_expected, teach_belief, teach_knock
 
 # The bot's functions are plain Python, which ginsim compiles only for a bot that it loads.

@@ -17,7 +17,7 @@ import numpy as np
 import platformdirs
 
 _PACKAGE = Path(__file__).parent.parent
-_NEVER_COMPILED = {"cli", "reporting", "running", "stats"}
+_NEVER_COMPILED = {"cli", "reporting", "running", "stats", "strategies"}
 _UNUSED_SECONDS = 30 * 24 * 3600
 
 

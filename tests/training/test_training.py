@@ -10,9 +10,9 @@ from support.tables import sums, table
 
 from ginsim import kit
 from ginsim.gin.state import HandResult
-from strategies._champion_beliefs import BELIEF_NET
-from strategies._champion_stakes import ENDINGS
-from strategies.champion import NETS
+from ginsim.strategies._champion_beliefs import BELIEF_NET
+from ginsim.strategies._champion_stakes import ENDINGS
+from ginsim.strategies.champion import NETS
 from training import league
 from training.__main__ import main
 from training.checkpoints import train_and_save
