@@ -17,6 +17,9 @@ class Game:
     name: str
     """That of its package, whose module `engine` has the `ENGINE`."""
     title: str
+    play_version: int
+    """Raise it whenever the same seed, rules and bots could give other rows, be it through the
+    deals, the rules, a view or the kit. Rows of different play versions are never put together."""
     rules: "type[Options]"
     presets: Mapping[str, Mapping[str, Any]]
     """Each preset's differences from the defaults of `rules`."""

@@ -86,6 +86,7 @@ class GinRules(Options):
 GIN = Game(
     name="gin",
     title="gin rummy",
+    play_version=1,
     rules=GinRules,
     presets={
         "standard": {},

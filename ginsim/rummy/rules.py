@@ -88,6 +88,7 @@ class RummyRules(Options):
 RUMMY = Game(
     name="rummy",
     title="Rummy",
+    play_version=1,
     rules=RummyRules,
     presets={
         "rummy": {},
