@@ -2,7 +2,10 @@
 
 import contextlib
 import json
+import os
+import platform
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +16,9 @@ from distributed import Client
 from support.runs import GINSIM, assert_same_run, bot, command, ledger_lines, wait_for
 
 import ginsim
+from ginsim.running.executors import cluster as executors
+from ginsim.running.executors import remote
+from ginsim.running.notices import Notices
 
 DASK = [sys.executable, "-m", "dask"]
 
@@ -30,25 +36,85 @@ class Cluster(contextlib.ExitStack):
         self.callback(process.kill)
         return process
 
-    def add_worker(self, **options):
-        before = len(self.client.nthreads())
+    def add_worker(self, *extra, **options):
+        before = self.client.nthreads().keys()
         arguments = ["--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"]
-        worker = self.start("worker", self.address, *arguments, **options)
-        wait_for(lambda: len(self.client.nthreads()) > before)
+        worker = self.start("worker", self.address, *arguments, *extra, **options)
+        wait_for(lambda: self.client.nthreads().keys() - before)
+        (worker.address,) = self.client.nthreads().keys() - before
         return worker
+
+    def remove(self, worker):
+        worker.kill()
+        wait_for(lambda: worker.address not in self.client.nthreads())
+
+    @contextlib.contextmanager
+    def visitor(self, *extra, **options):
+        worker = self.add_worker(*extra, **options)
+        try:
+            yield worker
+        finally:
+            self.remove(worker)
+
+
+@contextlib.contextmanager
+def without_workers(folders):
+    with Cluster(folders) as cluster:
+        file = folders.mktemp("scheduler") / "address.json"
+        ports = ["--port", "0", "--dashboard-address", "127.0.0.1:0"]
+        cluster.scheduler = cluster.start("scheduler", *ports, "--scheduler-file", str(file))
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        cluster.address = json.loads(file.read_text())["address"]
+        client = Client(cluster.address, set_as_default=False, timeout=5)
+        cluster.client = cluster.enter_context(client)
+        yield cluster
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with Cluster(tmp_path_factory) as cluster:
-        file = tmp_path_factory.mktemp("scheduler") / "address.json"
-        ports = ["--port", "0", "--dashboard-address", "127.0.0.1:0"]
-        cluster.start("scheduler", *ports, "--scheduler-file", str(file))
-        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
-        cluster.address = json.loads(file.read_text())["address"]
-        cluster.client = cluster.enter_context(Client(cluster.address, set_as_default=False))
+    with without_workers(tmp_path_factory) as cluster:
         cluster.workers = [cluster.add_worker() for _ in range(2)]
         yield cluster
+
+
+@pytest.fixture
+def empty(tmp_path_factory):
+    with without_workers(tmp_path_factory) as cluster:
+        yield cluster
+
+
+def other_ginsim(file, old, new):
+    """The environment of a worker whose ginsim has this edit."""
+    folder = Path(Path(file).stem).absolute()
+    path = shutil.copytree(Path(ginsim.__file__).parent, folder / "ginsim") / file
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+    return os.environ | {"PYTHONPATH": str(folder)}
+
+
+OTHER_PLAY = "gin/rules.py", "play_version=", "play_version=99"
+BROKEN = "__init__.py", "from importlib import", "from no_such_library import"
+
+
+@pytest.fixture
+def tasks():
+    """The environment of a worker that has the module `chores`."""
+    Path("chores.py").write_text(
+        "import pathlib, time\n"
+        "def echo(workshop, value, wreck): return value\n"
+        "def wait(workshop, started, go, wreck):\n"
+        "    pathlib.Path(started).touch()\n"
+        "    while not pathlib.Path(go).exists(): time.sleep(0.01)\n"
+        "    return 'done'\n"
+        "class Local: pass\n"
+        "def local(workshop, wreck): return Local()\n"
+    )
+    return os.environ | {"PYTHONPATH": str(Path.cwd())}
+
+
+def executor_on(cluster):
+    return executors.Cluster(cluster.client, 10, Notices())
 
 
 def test_files_travel_and_lost_or_late_workers_change_nothing(cluster):
@@ -91,19 +157,103 @@ def test_faulty_bots_behave_as_they_do_locally(cluster):
     assert cluster.client.status == "running"
 
 
-def test_a_worker_with_another_engine_is_refused(cluster, cli, tmp_path):
-    other = shutil.copytree(Path(ginsim.__file__).parent, tmp_path / "other" / "ginsim")
-    with (other / "gin" / "scoring.py").open("a") as file:
-        file.write("CHANGED = True\n")
-    stranger = cluster.add_worker(env={"PYTHONPATH": str(other.parent)})
-    try:
+@pytest.mark.parametrize(("edit", "has"), [(OTHER_PLAY, "gin 99"), (BROKEN, "no usable ginsim")])
+def test_another_ginsim_is_refused_at_the_start(cluster, cli, edit, has):
+    with cluster.visitor(env=other_ginsim(*edit)) as stranger:
         refusal = cli("match", "simple", "eager", "--scheduler", cluster.address, status=2).stderr
-    finally:
-        stranger.kill()
+    assert f"The Dask worker {stranger.address} has" in refusal
+    assert has in refusal
     assert "Install the same ginsim" in refusal
     assert not Path("results").exists()
 
 
+def test_another_ginsim_that_joins_later_is_named_and_left_out(empty):
+    run = ["match", "greedy", "simple", "--games", "200000", "--seed", "3", "--no-report"]
+    run += ["--record", "games", "--out"]
+    command(*run, "local")
+    first, said = empty.add_worker(), Path("said")
+    with said.open("w") as stderr:
+        arguments = [*GINSIM, *run, "remote", "--scheduler", empty.address]
+        parent = subprocess.Popen(arguments, stderr=stderr)
+    empty.callback(parent.kill)
+    wait_for(lambda: ledger_lines("remote"))
+    empty.remove(first)
+    strangers = [empty.add_worker(env=other_ginsim(*edit)) for edit in (OTHER_PLAY, BROKEN)]
+    wait_for(lambda: said.read_text().count("left out") == 2)
+    empty.add_worker()
+    assert parent.wait(120) == 0
+    assert [said.read_text().count(f"{s.address} has") for s in strangers] == [1, 1]
+    assert_same_run("local", "remote")
+
+
+def test_tasks_outlive_all_their_workers_while_the_parent_only_waits(empty, tasks, tmp_path):
+    with executor_on(empty) as executor:
+        early = executor.submit("chores:wait", [], str(tmp_path / "started"), str(tmp_path / "go"))
+        with empty.visitor(env=tasks):
+            wait_for(Path("started").exists)
+        late = executor.submit("chores:echo", [], 7)
+        Path("go").touch()
+        empty.add_worker(env=tasks)
+        assert (early.result(60), late.result(60)) == ("done", 7)
+
+
+def test_a_result_that_is_lost_with_its_worker_is_made_again(empty, tasks, monkeypatch):
+    first, ended = empty.add_worker(env=tasks), executors.Cluster._ended
+
+    def too_late(*arguments):
+        empty.remove(first)
+        ended(*arguments)
+
+    monkeypatch.setattr(executors.Cluster, "_ended", too_late)
+    with executor_on(empty) as executor:
+        future = executor.submit("chores:echo", [], 7)
+        first.wait(60)
+        empty.add_worker(env=tasks)
+        assert future.result(60) == 7
+
+
+def test_another_ginsim_at_a_known_address_is_left_out(empty, tasks, monkeypatch, capsys):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = "--worker-port", str(spare.getsockname()[1])
+    first = empty.add_worker(*port, env=tasks)
+    with executor_on(empty) as executor:
+        with monkeypatch.context() as unseen:
+            unseen.setattr("ginsim.running.executors.vetting.Workers.recount", lambda _: [])
+            empty.remove(first)
+            empty.add_worker(*port, env=other_ginsim(*OTHER_PLAY))
+        future = executor.submit("chores:echo", [], 7)
+        wait_for(lambda: f"{first.address} has ginsim" in capsys.readouterr().err)
+        empty.add_worker(env=tasks)
+        assert future.result(60) == 7
+
+
+class Unreadable:
+    def __reduce__(self):
+        return int, ("from another Python",)
+
+
+def test_a_pickle_that_cannot_be_read_is_an_error_that_names_both_pythons(
+    empty, tasks, monkeypatch
+):
+    worker, theirs = empty.add_worker(env=tasks), platform.python_version()
+    monkeypatch.setattr(remote.platform, "python_version", lambda: "3.99.0")
+    with executor_on(empty) as executor:
+        job = str(executor.submit("chores:echo", [], Unreadable()).exception(60))
+        reply = executor.submit("chores:local", []).exception(60)
+        assert executor.submit("chores:echo", [], 7).result(60) == 7
+    assert f"{worker.address}, on Python {theirs}, can't read a job from Python 3.99.0" in job
+    assert isinstance(reply, ginsim.RunError)
+    assert f"Python 3.99.0, can't read a Dask worker's reply from Python {theirs}" in str(reply)
+
+
+def test_a_lost_scheduler_fails_a_task_that_no_worker_has_had(empty):
+    with executor_on(empty) as executor:
+        future = executor.submit("chores:echo", [], 7)
+        empty.scheduler.kill()
+        assert isinstance(future.exception(60), ConnectionError)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="psutil lists sockets fully only on Linux")
 def test_a_local_run_listens_on_no_port():
     arguments = ["match", "simple", "simple", "--hands", "1e9", "--record", "summary"]
     parent = psutil.Popen([*GINSIM, *arguments, "--out", "run", "--jobs", "1"])

@@ -1,22 +1,37 @@
 """Runs tasks on the workers of a Dask cluster."""
 
 import contextlib
-import pickle
-import pkgutil
-import time
+import threading
 import uuid
 from collections.abc import Sequence
 from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ginsim.errors import InputError, RunError
 from ginsim.plugins.sources import Source
 from ginsim.running.executors import remote
 from ginsim.running.executors.base import Executor
+from ginsim.running.executors.vetting import Workers
 from ginsim.running.notices import Notices
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 1.0
+_SAME = "Install the same ginsim everywhere."
+
+
+@dataclass(eq=False)
+class _Task:
+    """A job, through however many attempts it takes."""
+
+    job: remote.Job
+    sources: Sequence[Source]
+    outcome: Future[Any] = field(default_factory=Future)
+    attempt: Any = None
+    """Dask's future for the latest attempt, if there is one."""
+    allowed: frozenset[str] = frozenset()
+    """The workers that may take that attempt."""
 
 
 class Cluster(Executor):
@@ -33,62 +48,49 @@ class Cluster(Executor):
         self._own = not isinstance(scheduler, distributed.Client)
         self._client = self._connect(str(scheduler)) if self._own else scheduler
         self._run = uuid.uuid4().hex
-        self._open: set[Any] = set()
-        self._closed = False
-        self._threads, self._counted = 0, 0.0
+        self._workers = Workers(self._client)
+        self._lock = threading.RLock()
+        self._open: set[_Task] = set()
+        self._failure: Exception | None = None
+        self._closed = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
         try:
-            self._check_workers()
+            if unfit := self._workers.recount():
+                raise InputError(f"{unfit[0]}. {_SAME}")
+            self._watcher.start()
         except BaseException:
             self.close()
             raise
 
     @property
     def slots(self) -> int:
-        if time.monotonic() - self._counted > _RECOUNT_SECONDS:
-            if self._client.status != "running":
-                raise ConnectionError("the connection to the Dask scheduler was lost")
-            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-            if not self._threads:
-                self._notices.say("Waiting for a Dask worker to join.")
-        return max(self._threads, 1)
+        if self._failure:
+            raise self._failure
+        return max(sum(self._workers.usable.values()), 1)
 
     def submit(self, task: str, sources: Sequence[Source], *args: Any) -> Future[Any]:
-        outcome: Future[Any] = Future()
         digests = [source.digest for source in sources]
-
-        def attempt(enclosed: Sequence[Source]) -> None:
-            # As bytes, the job is opened only by a worker that has checked its version.
-            job = pickle.dumps(remote.Job(self._run, self._timeout, task, digests, enclosed, args))
-            future = self._client.submit(remote.work, remote.VERSION, job, pure=False)
-            self._open.add(future)
-            future.add_done_callback(ended)
-
-        def ended(future: Any) -> None:
-            self._open.discard(future)
-            try:
-                reply = future.result()
-            except self._dask.KilledWorker:
-                reply = None  # Strategies run in child processes, so this was bad luck.
-            except BaseException as error:
-                lost = ConnectionError(f"the Dask cluster failed ({error!r})")
-                outcome.set_exception(error if isinstance(error, InputError | RunError) else lost)
-                return
-            if reply is not None:
-                outcome.set_result(pickle.loads(reply))
-            elif not self._closed:
-                attempt(sources)
-
-        attempt([])
-        return outcome
+        new = _Task(remote.Job(self._run, self._timeout, task, digests, [], args), sources)
+        with self._lock:
+            if self._failure:
+                raise self._failure
+            self._send(new)
+            self._open.add(new)
+        return new.outcome
 
     def close(self) -> None:
-        if self._closed:
+        if self._closed.is_set():
             return
-        self._closed = True
+        self._closed.set()
+        attempts = self._give_up(RunError("The run was stopped."))
+        if self._watcher.is_alive():
+            self._watcher.join(_RECOUNT_SECONDS)
         if self._client.status == "running":
             with contextlib.suppress(OSError):
-                self._client.cancel(list(self._open))
-                self._client.run(remote.release, self._run, on_error="ignore")
+                self._client.cancel(attempts)
+                # Dask would spend its whole timeout on a worker that has gone.
+                hosts = list(self._workers.usable.keys() & self._client.nthreads().keys())
+                self._client.run(remote.release, self._run, workers=hosts, on_error="ignore")
         if self._own:
             self._client.close()
 
@@ -98,11 +100,71 @@ class Cluster(Executor):
         except (OSError, ValueError) as error:
             raise InputError(f"Can't reach a Dask scheduler at {address}: {error}") from None
 
-    def _check_workers(self) -> None:
-        name = f"{remote.__name__}:VERSION"
-        for worker, found in self._client.run(
-            pkgutil.resolve_name, name, on_error="return"
-        ).items():
-            if found != remote.VERSION:
-                has = found if isinstance(found, str) else "no usable ginsim"
-                raise InputError(remote.mismatch(f"The Dask worker {worker}", has, remote.VERSION))
+    def _send(self, task: _Task) -> None:
+        """Makes a new attempt, or leaves the task for the watcher if no worker could take it."""
+        earlier, task.attempt = task.attempt, None
+        if earlier is not None:
+            earlier.cancel()
+        task.allowed = frozenset(self._workers.usable)
+        if task.allowed:
+            parcel, workers = remote.Parcel.of(task.job), list(task.allowed)
+            task.attempt = self._client.submit(
+                remote.work, remote.VERSION, *parcel, workers=workers, pure=False
+            )
+            task.attempt.add_done_callback(partial(self._ended, task))
+
+    def _ended(self, task: _Task, attempt: Any) -> None:
+        try:
+            reply = attempt.result()
+        except BaseException as error:
+            reply = error
+        with self._lock:
+            if task in self._open and task.attempt is attempt:
+                task.attempt, task.allowed = None, frozenset()
+                try:
+                    self._take(task, reply)
+                except BaseException as error:  # Dask would only log it, and the run would hang.
+                    self._open.remove(task)
+                    task.outcome.set_exception(_explained(error))
+
+    def _take(self, task: _Task, reply: Any) -> None:
+        if isinstance(reply, remote.Parcel):
+            task.outcome.set_result(reply.open("This ginsim", "a Dask worker's reply"))
+            self._open.remove(task)
+        elif isinstance(reply, str):  # Another ginsim has taken over a known worker's address.
+            self._workers.forget()
+        elif reply is None or isinstance(reply, self._dask.KilledWorker):
+            # Strategies run in child processes, so a worker's death was bad luck.
+            task.job = task.job._replace(enclosed=task.sources)
+            self._send(task)
+        else:
+            raise reply
+
+    def _watch(self) -> None:
+        """Follows the workers. It has a thread, since the parent may only be awaiting a result."""
+        try:
+            while not self._closed.wait(_RECOUNT_SECONDS):
+                for unfit in self._workers.recount():
+                    self._notices.say(f"{unfit}, so it is left out. {_SAME}")
+                if not self._workers.usable:
+                    self._notices.say("Waiting for a Dask worker to join.")
+                with self._lock:
+                    for task in self._open:
+                        if self._workers.usable.keys().isdisjoint(task.allowed):
+                            self._send(task)
+        except BaseException as error:
+            self._give_up(_explained(error))
+
+    def _give_up(self, error: Exception) -> list[Any]:
+        """Fails every task, open or to come, and returns the attempts that were under way."""
+        with self._lock:
+            self._failure, tasks, self._open = error, self._open, set()
+        for task in tasks:
+            task.outcome.set_exception(error)
+        return [task.attempt for task in tasks if task.attempt is not None]
+
+
+def _explained(error: BaseException) -> Exception:
+    if isinstance(error, InputError | RunError | ConnectionError):
+        return error
+    return ConnectionError(f"the Dask cluster failed ({error!r})")

@@ -1,17 +1,19 @@
 """What runs within a Dask worker. Dask can't stop a running task, so play is in a child process."""
 
 import pickle
+import platform
 import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ginsim import __version__
-from ginsim.errors import InputError
+from ginsim.catalog import GAMES
+from ginsim.errors import RunError
 from ginsim.plugins.sources import Source
 from ginsim.running.executors.crew import Crew
-from ginsim.running.versions import engine_digest
 
-VERSION = f"ginsim {__version__} (engine {engine_digest()})"
+_PLAY_VERSIONS = ", ".join(f"{name} {game.play_version}" for name, game in GAMES.items())
+VERSION = f"ginsim {__version__} (play versions: {_PLAY_VERSIONS})"
 
 _ABANDONED_SECONDS = 120
 """How long idle children are kept for a parent that may have been killed."""
@@ -28,6 +30,28 @@ class Job(NamedTuple):
     args: Any
 
 
+class Parcel(NamedTuple):
+    """A pickle that ginsim opens itself, to say between which Pythons it failed."""
+
+    python: str
+    data: bytes
+
+    @classmethod
+    def of(cls, value: Any) -> "Parcel":
+        """The parcel that holds `value`."""
+        return cls(platform.python_version(), pickle.dumps(value))
+
+    def open(self, reader: str, what: str) -> Any:
+        """The value. `reader` and `what` are for the error."""
+        try:
+            return pickle.loads(self.data)
+        except Exception as error:
+            raise RunError(
+                f"{reader}, on Python {platform.python_version()}, can't read {what} from Python "
+                f"{self.python} ({error!r}). Install the same Python and libraries everywhere."
+            ) from None
+
+
 class _Guest:
     """What this Dask worker keeps for one run."""
 
@@ -42,11 +66,16 @@ _guests: dict[str, _Guest] = {}
 _lock = threading.Lock()
 
 
-def work(version: str, sealed: bytes) -> bytes | None:
-    """The pickled result of a Job, or None to ask for it again with its sources."""
+def work(version: str, python: str, data: bytes) -> Parcel | str | None:
+    """Does the Job in a parcel. None asks for its sources; a string is this worker's other version.
+
+    The parcel comes in its parts, so that any ginsim gets as far as comparing versions.
+    """
+    from distributed import get_worker
+
     if version != VERSION:
-        raise InputError(mismatch("A Dask worker", VERSION, version))
-    job: Job = pickle.loads(sealed)
+        return VERSION
+    job: Job = Parcel(python, data).open(f"The Dask worker {get_worker().address}", "a job")
     with _lock:
         guest = _guests.setdefault(job.run, _Guest(job.timeout))
         guest.sources |= {source.digest: source for source in job.enclosed}
@@ -57,7 +86,7 @@ def work(version: str, sealed: bytes) -> bytes | None:
         if not guest.sources.keys() >= set(job.digests):
             return None
         sources = [guest.sources[digest] for digest in job.digests]
-        return pickle.dumps(guest.crew.run(job.task, sources, job.args))
+        return Parcel.of(guest.crew.run(job.task, sources, job.args))
     finally:
         with _lock:
             guest.tasks -= 1
@@ -73,8 +102,3 @@ def release(run: str) -> None:
         guest = _guests.pop(run, None)
     if guest:
         guest.crew.close()
-
-
-def mismatch(who: str, has: str, needed: str) -> str:
-    """The message that refuses a worker."""
-    return f"{who} has {has}, but this run needs {needed}. Install the same ginsim everywhere."
