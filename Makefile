@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench train
+.PHONY: run test test-slow lint bench train
 
 run: .venv/run.stamp
 	$(BIN)/ginsim tournament
 
 test: lint
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
+
+test-slow: .venv/dev.stamp
+	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ginsim.hands import showdown as showdown
     from ginsim.results import Results as Results
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each name is imported on first use, so that `ginsim --help` and workers start quickly.
 _HOMES = {

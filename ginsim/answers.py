@@ -4,13 +4,16 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
 from numba.extending import overload
 
 from ginsim.cards import is_card
 from ginsim.errors import IllegalMoveError
+from ginsim.native.exact.functions import OF_ONE_NUMBER
+from ginsim.native.exact.kinds import BOOLS, INTS, classes, present
 from ginsim.native.jit import jitable
 from ginsim.notation import show_card
+
+_to_int = OF_ONE_NUMBER[int]
 
 
 class Question(NamedTuple):
@@ -56,14 +59,14 @@ def why_not_discarded(hand: int, answer: int) -> str:
     return f"returned {show_card(answer)}, which {reason}"
 
 
-def _compile_reader(reader: Callable[[Any, Any], int], accepted: Any) -> None:
+def _compile_reader(reader: Callable[[Any, Any], int], accepted: frozenset[type]) -> None:
     # An answer of another type doesn't compile, so the plain reader gets to explain it.
     def choose(seat: Any, answer: Any) -> Any:
-        kind = answer.type if isinstance(answer, types.Optional) else answer
-        return (lambda seat, answer: answer + 0) if isinstance(kind, accepted) else None
+        found = classes(present(answer))
+        return (lambda seat, answer: _to_int(answer)) if found and found <= accepted else None
 
     overload(reader, strict=False, inline="always")(choose)
 
 
-_compile_reader(read_switch, types.Boolean | types.Integer)
-_compile_reader(read_int, types.Integer)
+_compile_reader(read_switch, BOOLS | INTS)
+_compile_reader(read_int, INTS)

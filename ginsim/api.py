@@ -31,7 +31,7 @@ def match(*strategies: Strategy, **options: Any) -> "Results":
 
     The options are those of the command: `games` or `hands`, `rules`, `set` (a dict), `seed`,
     `record`, `until`, `until_within`, `timeout`, `jobs`, `scheduler`, `out`, `debug`,
-    `fail_fast` and `progress`. `report=True` also writes the report.
+    `save_data`, `fail_fast` and `progress`. `report=True` also writes the report.
     """
     return _play("match", strategies, options)
 
@@ -70,8 +70,8 @@ def resume(
 ) -> "Results":
     """Finishes a run that was stopped or damaged, or extends it to `games` or `hands` in all."""
     report, execution, fixed = _split(options)
-    if fixed or execution.out:
-        raise InputError(f"A run's {next(iter(fixed), 'out')} can't be changed when it is resumed.")
+    for key in [*fixed, *(key for key in ("out", "save_data") if getattr(execution, key))]:
+        raise InputError(f"A run's {key} can't be changed when it is resumed.")
     finisher, size = _Finisher(), {"games": games, "hands": hands}
     launch.resume(Path(folder).expanduser(), size, use_saved_sources, execution, finisher)
     return finisher.results(report)

@@ -37,8 +37,21 @@ class Policy(Record):
     callback: int
     questions: int
     """A bit for each question that the strategy answers."""
+    handed_over: int
+    """How many decisions compiled code has left to plain Python."""
+    retired: int
+    """Not 0 if it leaves them all, from now on."""
     ints: Annotated[list[int], MAX_PARAMS]
     floats: Annotated[list[float], MAX_PARAMS]
+
+
+@record
+class Undo(Record):
+    """What compiled code has overwritten, in this decision, in the memory that comes before it."""
+
+    saved: int
+    """A bit for each place."""
+    values: Annotated[list[int], MEMORY_SIZE]
 
 
 @record
@@ -47,7 +60,9 @@ class Mind(Record):
 
     stream: Stream
     hand_memory: Annotated[list[int], MEMORY_SIZE]
+    hand_undo: Undo
     game_memory: Annotated[list[int], MEMORY_SIZE]
+    game_undo: Undo
 
 
 @inlined

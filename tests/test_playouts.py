@@ -196,7 +196,7 @@ def test_a_bots_key_covers_a_bundled_policy(monkeypatch):
 
 
 def test_a_policys_illegal_move_is_not_taken_for_the_bots_own():
-    broken, _ = loading.read(Path(bot("broken.py", discard="return 99")).resolve())
+    broken, *_ = loading.read(Path(bot("broken.py", discard="return 99")).resolve())
     view = after_a_turn().views[0]
     with pytest.raises(ValueError, match="a policy failed"):
         kit.play_out(kit.playout_table(view, broken, greedy), kit.sample(view))

@@ -47,8 +47,9 @@ class Adviser:
         roster.announce(self._notices)
         (parsed,) = roster.specs
         player = roster.player(parsed, parsed.label)
-        source, _, compiled, *_ = roster.prepared(parsed)
-        return Bot(Entrant(player.name, source.digest, player.params, compiled), source)
+        prepared = roster.prepared(parsed)
+        entrant = Entrant(player.name, prepared.source.digest, player.params, prepared.compiled)
+        return Bot(entrant, prepared.source)
 
     def read(self, typed: Typed) -> Position:
         """The position that a person has described, if it is possible."""

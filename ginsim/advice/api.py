@@ -51,7 +51,9 @@ def analyse(query: Query, objects: Mapping[str, Origin]) -> Json:
 
 def _typed(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
     rules, notices = gin_rules(query.rules, query.set), Notices()
-    with Execution(jobs=1, debug=query.debug).local(query.timeout, notices, 1) as executor:
+    with Execution(jobs=1, debug=query.debug).local(
+        query.timeout, notices, 1, objects.values()
+    ) as executor:
         import_module("ginsim.advice.ranking")  # While the worker starts.
         adviser = Adviser(executor, rules, notices)
         position = adviser.read(query.typed)
@@ -68,13 +70,13 @@ def _recorded(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
     gin_rules(run.manifest.experiment.rules, {})
     number = _checked_turn(run, query)
     players = run.manifest.matchups[number].players
-    sources = find_sources(run, {player.strategy for player in players}, query.use_saved_sources)
+    keys = {player.strategy for player in players}
+    sources = find_sources(run, keys, query.use_saved_sources, strict=False)
     setup = setup_of(run.manifest, sources, number)
-    bots = [
-        Bot(entrant._replace(compiled=entrant.compiled and not query.debug), sources[p.strategy])
-        for entrant, p in zip(setup.entrants, players, strict=True)
-    ]
-    with Execution(jobs=1, debug=query.debug).local(query.timeout, notices) as executor:
+    bots = [Bot(e, sources[p.strategy]) for e, p in zip(setup.entrants, players, strict=True)]
+    with Execution(jobs=1, debug=query.debug).local(
+        query.timeout, notices, 0, objects.values()
+    ) as executor:
         rules = GinRules.checked(setup.rules, "rule")
         adviser = Adviser(executor, rules, notices, setup.single_hand)
         task, where = "ginsim.advice.recorded:find_positions", (query.hand_number, query.turn)

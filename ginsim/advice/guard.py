@@ -22,8 +22,6 @@ def guarded(play: Task, seated: Callable[[Workshop, Setup], Engine] = Workshop.t
         try:
             return play(engine, *args)
         except STRATEGY_ERRORS as error:
-            # This play can't be dealt again to find a compiled line, so all count as plain.
-            plain = tuple(entrant._replace(compiled=False) for entrant in setup.entrants)
-            return faults.from_error(workshop, setup._replace(entrants=plain), engine, error)
+            return faults.from_error(workshop, setup, engine, error)
 
     return task

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import signal
 import sys
 from importlib import import_module
@@ -12,6 +13,7 @@ import click
 
 from ginsim import __version__
 from ginsim.errors import InputError, RunError, harmless, unknown
+from ginsim.native import settings
 
 _SECTIONS = {
     "Compare strategies": ("match", "tournament", "sweep", "tune", "run"),
@@ -44,6 +46,8 @@ class _Ginsim(click.Group):
         for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
             if signal.getsignal(number) == signal.SIG_DFL:  # Not so under nohup.
                 signal.signal(number, signal.default_int_handler)
+        for name in settings.affecting(os.environ):
+            del os.environ[name]
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         atexit.register(gc.freeze)  # Collecting matplotlib's objects on the way out takes 0.3 s.

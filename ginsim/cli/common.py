@@ -35,7 +35,7 @@ def _pairs(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 debug_option = click.option(
-    "--debug", is_flag=True, help="One process, plain Python: breakpoint() works."
+    "--debug", is_flag=True, help="Plain Python, one game at a time: breakpoint() works."
 )
 saved_sources_option = click.option(
     "--use-saved-sources", is_flag=True, help="Run the folder's own copies of the strategies."
@@ -85,6 +85,7 @@ play_options = _together(
     seed_option,
     click.option("--out", metavar="DIR", help="[default: a new folder in results/]"),
     click.option("--record", metavar="hands|games|summary", help="Rows to keep.  [default: hands]"),
+    click.option("--save-data", is_flag=True, help="Copy the bots' data files to the results too."),
     timeout_option,
     debug_option,
     execution_options,

@@ -171,6 +171,9 @@ def best_by(among: int, cost: Callable[..., Any], *arguments: Any) -> int:
     return best
 
 
+best_by.calls_back = True  # type: ignore[attr-defined]  # So it is compiled as a part of the bot.
+
+
 @jitable
 def show(cards: int) -> str:
     """A set as text, such as `As 9c Td`."""

@@ -103,7 +103,7 @@ def _playout_table(public: Public, seat: Seat, mine: Player, theirs: Player) -> 
     for position in range(2):
         bot = mine if position == public.mover else theirs
         policy = tables[_PLAYED].seats[position].policy
-        policy.code, policy.questions = bot.code, bot.questions
+        policy.code, policy.questions, policy.retired = bot.code, bot.questions, False
         for index in range(len(bot.ints)):
             policy.ints[index], policy.floats[index] = bot.ints[index], bot.floats[index]
     return tables

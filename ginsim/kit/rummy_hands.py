@@ -49,7 +49,7 @@ def playable_points(view: View, hand: int) -> int:
 @jitable
 def loose(view: View, hand: int) -> int:
     """The cards of a hand that are not `playable`."""
-    return hand & ~playable(view, hand)
+    return ~playable(view, hand) & int(hand)
 
 
 @jitable

@@ -37,14 +37,14 @@ class _Cursor(types.SimpleIteratorType):  # type: ignore[misc]
         super().__init__(f"cursor({order})", types.int64)
 
 
-class _Walk(types.SimpleIterableType):  # type: ignore[misc]
+class Walk(types.SimpleIterableType):  # type: ignore[misc]
     """A mask to loop over. A generator would be slower, and can't be cached."""
 
     def __init__(self, order: str) -> None:
         super().__init__(order, _Cursor(order))
 
 
-@register_model(_Walk)
+@register_model(Walk)
 class _WalkModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, cgutils.intp_t)
@@ -57,7 +57,7 @@ class _CursorModel(models.StructModel):  # type: ignore[misc]
         super().__init__(manager, kind, members)
 
 
-@lower_builtin("getiter", _Walk)  # type: ignore[untyped-decorator]
+@lower_builtin("getiter", Walk)  # type: ignore[untyped-decorator]
 def _start(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cursor = context.make_helper(builder, signature.return_type)
     cursor.mask = args[0]
@@ -92,7 +92,7 @@ def listed_bits(mask: int) -> list[int]:
     return found
 
 
-box(_Walk)(lambda _, mask, boxing: boxed_by(listed_bits, boxing, [mask]))
+box(Walk)(lambda _, mask, boxing: boxed_by(listed_bits, boxing, [mask]))
 
-each_bit: Callable[[int], Iterable[int]] = _instruction(lambda _, mask: mask, _Walk("bits"))
-each_subset: Callable[[int], Iterable[int]] = _instruction(lambda _, mask: mask, _Walk("subsets"))
+each_bit: Callable[[int], Iterable[int]] = _instruction(lambda _, mask: mask, Walk("bits"))
+each_subset: Callable[[int], Iterable[int]] = _instruction(lambda _, mask: mask, Walk("subsets"))

@@ -28,22 +28,58 @@ def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
     return types.int64(types.int64, types.Tuple(kinds)), emit
 
 
+def _answer_of(context: Any, builder: Any, find: Callable[[Any], Any], numbers: Any) -> Any:
+    """Emits a call with ints to the Python function that `find` gives a new reference to."""
+    python = context.get_python_api(builder)
+    gil = python.gil_ensure()
+    result = _called(python, find(python), numbers)
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+        python.gil_release(gil)
+        context.call_conv.return_exc(builder)
+    answer = python.long_as_longlong(result)
+    python.decref(result)
+    python.gil_release(gil)
+    return answer
+
+
+def _called(python: Any, function: Any, numbers: Any) -> Any:
+    made = list(map(python.long_from_longlong, numbers))
+    result = python.call_function_objargs(function, made)
+    for each in [function, *made]:
+        python.decref(each)
+    return result
+
+
 def _call_python(typing_context: Any, identity: Any, argument: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        python = context.get_python_api(builder)
-        gil = python.gil_ensure()
-        boxed = python.long_from_longlong(args[1])
-        result = python.call_function_objargs(builder.inttoptr(args[0], python.pyobj), [boxed])
-        python.decref(boxed)
-        with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
-            python.gil_release(gil)
-            context.call_conv.return_exc(builder)
-        answer = python.long_as_longlong(result)
-        python.decref(result)
-        python.gil_release(gil)
-        return answer
+        def find(python: Any) -> Any:
+            function = builder.inttoptr(args[0], python.pyobj)
+            python.incref(function)
+            return function
+
+        return _answer_of(context, builder, find, args[1:])
 
     return types.int64(types.int64, types.int64), emit
+
+
+def by_name(function: Callable[..., int]) -> Callable[[tuple[Any, ...]], int]:
+    """Lets stored code call a module's function, with ints and the addresses of records."""
+
+    def find(python: Any) -> Any:
+        python.err_clear()  # Compiled code may have caught an error of Python's.
+        return python.unserialize(python.serialize_object(function))
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        numbers = [
+            builder.ptrtoint(each, cgutils.intp_t) if each.type.is_pointer else each
+            for each in cgutils.unpack_tuple(builder, args[0])
+        ]
+        return _answer_of(context, builder, find, numbers)
+
+    caller: Callable[[tuple[Any, ...]], int] = intrinsic(
+        lambda _, arguments: (types.int64(arguments), emit)
+    )
+    return caller
 
 
 def link(context: Any, builder: Any, compiled: Any) -> Any:
@@ -56,12 +92,7 @@ def link(context: Any, builder: Any, compiled: Any) -> Any:
 def boxed_by(function: Callable[..., Any], boxing: Any, numbers: list[Any]) -> Any:
     """Emits the Python object `function(*numbers)`, so that compiled code can print a value."""
     python = boxing.pyapi
-    made = [python.unserialize(python.serialize_object(function))]
-    made += map(python.long_from_longlong, numbers)
-    result = python.call_function_objargs(made[0], made[1:])
-    for each in made:
-        python.decref(each)
-    return result
+    return _called(python, python.unserialize(python.serialize_object(function)), numbers)
 
 
 call: Callable[[int, tuple[Any, ...]], int] = intrinsic(_call)

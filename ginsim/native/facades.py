@@ -24,6 +24,10 @@ from ginsim.native.records import numba_type
 C = TypeVar("C", bound=type)
 
 
+class Facade(types.Type):  # type: ignore[misc]
+    """The base of the types that such classes have in compiled code."""
+
+
 def facade(cls: C) -> C:
     """Lets compiled code make and use a class that only holds two records, with no way to assign.
 
@@ -37,7 +41,7 @@ def facade(cls: C) -> C:
         "__reduce__": _by_class(cls),
         "shown": f"a {cls.__name__}",
     }
-    kind = type(name, (types.Type,), traits)
+    kind = type(name, (Facade,), traits)
     cls._numba_type_ = instance = kind(name)  # type: ignore[attr-defined]
     register_model(kind)(lambda manager, fe_type: models.StructModel(manager, fe_type, members))
     for member, _ in members:
@@ -53,7 +57,7 @@ def facade(cls: C) -> C:
     def to_python(_: Any, value: Any, boxing: Any) -> Any:
         pointers = cgutils.unpack_tuple(boxing.builder, value, len(members))
         addresses = [boxing.builder.ptrtoint(each, cgutils.intp_t) for each in pointers]
-        return boxed_by(partial(_at, cls), boxing, addresses)
+        return boxed_by(partial(at, cls), boxing, addresses)
 
     box(kind)(to_python)
     lower_builtin(cls, types.VarArg(types.Any))(build)
@@ -65,7 +69,8 @@ def facade(cls: C) -> C:
     return cls
 
 
-def _at(cls: type, *addresses: int) -> Any:
+def at(cls: type, *addresses: int) -> Any:
+    """An instance of a facade, over the records at these addresses."""
     records = zip(cls.__annotations__.values(), addresses, strict=True)
     return cls(*(record.from_address(address) for record, address in records))
 

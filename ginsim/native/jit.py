@@ -17,7 +17,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
-from ginsim.native import store
+from ginsim.native import settings, store
 from ginsim.native.linking import AsPart, AsWhole
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,7 +28,9 @@ CALLEE_OPTIONS = OPTIONS | {"pipeline_class": AsPart}
 """For what only compiled code calls."""
 
 
-class _Cache(NullCache):  # type: ignore[misc]
+class Cache(NullCache):  # type: ignore[misc]
+    """Keeps a function's machine code in the store, under the function's name."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function.__module__, function.__qualname__
 
@@ -61,7 +63,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         """`whole` is for one that other kernels seldom call."""
         options |= {"nopython": True, **OPTIONS}
         super().__init__(function, {}, options, AsWhole if whole else Compiler)
-        self._cache = _Cache(function) if stored else NullCache()
+        self._cache = Cache(function) if stored else NullCache()
 
     def compile(self, signature: Any) -> Any:
         """Compiles or loads the version for these argument types."""
@@ -77,7 +79,8 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
             # The linker takes equal names for equal code, and Numba names a record by a number
             # that another process may have given to another record.
             self.py_func.__qualname__ = f"{self.__qualname__}_{store.digest(str(arguments))[:12]}"
-        return super().compile(arguments)
+        with settings.overruled():
+            return super().compile(arguments)
 
     def compiled(self, *arguments: Any) -> Any:
         """Numba's record of the version for these argument types."""

@@ -1,4 +1,4 @@
-"""Copies the start of a record in compiled code, for records that are large and mostly unused."""
+"""Works on the bytes of records in compiled code: a partial copy, and writes to be undone."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,6 +6,20 @@ from typing import Any
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+
+def keep_for_undo(builder: Any, start: Any, size: int, index: Any) -> None:
+    """Emits the saving of an int64 of an array, the first time that it is about to be written.
+
+    The array must be followed in memory by a mask of the places saved, and then by those places.
+    """
+    mask, bit = builder.gep(start, [index.type(size)]), builder.shl(index.type(1), index)
+    saved = builder.load(mask)
+    copy = builder.gep(mask, [builder.add(index, index.type(1))])
+    first = cgutils.is_null(builder, builder.and_(saved, bit))
+    with builder.if_then(first, likely=True):
+        builder.store(builder.load(builder.gep(start, [index])), copy)
+        builder.store(builder.or_(saved, bit), mask)
 
 
 def _copy_start(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
@@ -17,4 +31,4 @@ def _copy_start(typing_context: Any, target: Any, source: Any, size: Any) -> Any
 
 
 copy_start: Callable[[Any, Any, int], None] = intrinsic(_copy_start)
-"""Copies this many bytes to a record from another of its type."""
+"""Copies this many bytes to a record from another of its type, which may be large."""

@@ -16,9 +16,14 @@ import numba
 import numpy as np
 import platformdirs
 
+from ginsim.native import settings
+
 _PACKAGE = Path(__file__).parent.parent
 _NEVER_COMPILED = {"cli", "reporting", "running", "stats", "strategies"}
-_UNUSED_SECONDS = 30 * 24 * 3600
+_DAY = 24 * 3600
+_UNUSED_SECONDS = 30 * _DAY
+_SWEPT = "swept"
+"""The file whose time says when unused entries were last removed."""
 
 
 def digest(*parts: object) -> str:
@@ -38,11 +43,18 @@ def folder() -> Path:
     root = os.environ.get("GINSIM_CACHE") or platformdirs.user_cache_dir("ginsim")
     path = Path(root, "compiled", digest(sources, versions, platform.machine()))
     with contextlib.suppress(OSError):
-        if not path.exists():
-            path.mkdir(parents=True)
-            _remove_unused(path.parent)
-        os.utime(path)
+        path.mkdir(parents=True, exist_ok=True)
+        touch(path)
+        if _age(path / _SWEPT) > _DAY:
+            (path / _SWEPT).touch()
+            _remove_unused([*path.parent.iterdir(), *path.iterdir()])
     return path
+
+
+def touch(path: Path) -> None:
+    """Notes that an entry is in use."""
+    with contextlib.suppress(OSError):
+        os.utime(path)
 
 
 def read(name: str) -> bytes | None:
@@ -51,12 +63,15 @@ def read(name: str) -> bytes | None:
         stored = (folder() / name).read_bytes()
     except OSError:
         return None
+    touch(folder() / name)
     checksum, data = stored[:32], stored[32:]
     return data if hashlib.sha256(data).digest() == checksum else None
 
 
 def write(name: str, data: bytes) -> None:
     """Saves an entry in one step, if it can. Racing processes need no lock."""
+    if not settings.are_default():
+        return
     draft = folder() / f".{uuid.uuid4().hex}"
     with contextlib.suppress(OSError):
         try:
@@ -66,7 +81,16 @@ def write(name: str, data: bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
-def _remove_unused(root: Path) -> None:
-    for other in root.iterdir():
-        if time.time() - other.stat().st_mtime > _UNUSED_SECONDS:
-            shutil.rmtree(other, ignore_errors=True)
+def _age(path: Path) -> float:
+    try:
+        return time.time() - path.stat().st_mtime
+    except OSError:
+        return float("inf")
+
+
+def _remove_unused(paths: list[Path]) -> None:
+    for path in paths:
+        if _age(path) > _UNUSED_SECONDS:
+            shutil.rmtree(path, ignore_errors=True)
+            with contextlib.suppress(OSError):
+                path.unlink()

@@ -3,8 +3,8 @@
 import linecache
 import os
 import re
-import signal
 import site
+import sys
 import sysconfig
 import traceback
 from bdb import BdbQuit
@@ -18,12 +18,16 @@ from ginsim.plugins import hints
 STRATEGY_ERRORS = (Exception, SystemExit, KeyboardInterrupt)
 """What a strategy may raise, which is then its fault."""
 
+user_at_hand = True
+"""Whether the user can interrupt this process. A worker that isn't for debugging says no."""
+
 _GINSIM = Path(__file__).parent.parent
 _STDLIB = [sysconfig.get_path(key) for key in ("stdlib", "platstdlib")]
-_LIBRARIES = tuple(
-    f"{folder}{os.sep}"
-    for folder in (_GINSIM, *_STDLIB, *site.getsitepackages(), site.getusersitepackages())
-)
+_SITES = [*site.getsitepackages(), site.getusersitepackages()]
+_ON_PATH = [Path(each).absolute() for each in os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+_INSTALLED = [folder for folder in _ON_PATH if any(folder.glob("*.dist-info"))]
+"""Clusters often install libraries into folders of PYTHONPATH."""
+_LIBRARIES = tuple(f"{folder}{os.sep}" for folder in (_GINSIM, *_STDLIB, *_SITES, *_INSTALLED))
 
 
 def is_users(filename: str) -> bool:
@@ -39,10 +43,14 @@ def is_users_module(module: object) -> bool:
     return module.__name__ == "__main__" or is_users(vars(module).get("__file__") or "<frozen")
 
 
+def is_users_class(cls: type) -> bool:
+    """The same for a class."""
+    return is_users_module(sys.modules.get(cls.__module__))
+
+
 def pass_on_interrupt(error: BaseException) -> None:
-    """Raises KeyboardInterrupt if this is the user stopping the run, which no worker can see."""
-    stopping = isinstance(error, KeyboardInterrupt | BdbQuit)
-    if stopping and signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+    """Raises KeyboardInterrupt if this is the user stopping the run."""
+    if user_at_hand and isinstance(error, KeyboardInterrupt | BdbQuit):
         raise KeyboardInterrupt from None
 
 
@@ -78,7 +86,6 @@ def cause(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         return f"called exit({error.code!r})"
     message = error.msg if isinstance(error, SyntaxError) else str(error)
-    message = re.sub(r"_[0-9a-f]{32}\b", "", message)  # Compiling put a key in functions' names.
     if hint := hints.for_error(error):
         message = f"{message.rstrip('.')}. {hint}"
     return f"raised {type(error).__name__}" + (f": {message}" if message else "")

@@ -1,17 +1,17 @@
 """Finds a strategy's file: by its path, among the bundled bots or in ./strategies/."""
 
-from importlib import resources
 from pathlib import Path
 
 from ginsim.catalog import GAMES
 from ginsim.errors import InputError, unknown
 from ginsim.game import Game
+from ginsim.plugins import places
 from ginsim.plugins.specs import Spec
 
 
 def bundled_folder(game: Game) -> Path:
     """Where a game's bundled bots are."""
-    return Path(str(resources.files("ginsim.strategies"))) / game.bundled
+    return places.BUNDLED / game.bundled
 
 
 def local_folder(game: Game) -> Path:
@@ -33,6 +33,8 @@ def find(spec: Spec, game: Game) -> Path:
     """The file that a spec means."""
     if spec.is_path:
         path = Path(spec.target).expanduser()
+        if places.is_far(spec.target):
+            path = places.locate(spec.target, Path())
         if path.is_file():
             return path.resolve()
         if near := _bots_in(path.parent):

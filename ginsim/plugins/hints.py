@@ -1,13 +1,14 @@
 """Recognises the usual mistakes in a strategy, and says what to write instead."""
 
 import ast
-import linecache
+import contextlib
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import cache
 from pathlib import Path
 from types import FunctionType
+
+from ginsim.plugins.translation.definitions import RefusedError, definition
 
 _FOR_ERRORS = {
     r"'int' (object )?(is not .*(iterable|subscriptable)|has no len)": (
@@ -33,36 +34,22 @@ def for_error(error: BaseException) -> str | None:
 
 
 def for_compiling(functions: Iterable[FunctionType]) -> list[str]:
-    """A line for each place in these functions where code stands that Numba can't compile."""
-    definitions = cache(_definitions)
-    hints = set()
+    """A line for each thing in these functions that doesn't compile, but has a rewrite."""
+    places: dict[tuple[str, str], int] = {}
     for function in functions:
-        file, start = function.__code__.co_filename, function.__code__.co_firstlineno
-        if definition := definitions(file).get(start):
-            for node in ast.walk(definition):
+        with contextlib.suppress(RefusedError):
+            for node in ast.walk(definition(function)):
                 if isinstance(node, ast.expr | ast.stmt) and (hint := _rewrite(node, function)):
-                    hints.add((file, node.lineno, hint))
-    first = sorted(hints)[:_MOST_HINTS]
+                    key = function.__code__.co_filename, hint
+                    places[key] = min(places.get(key, node.lineno), node.lineno)
+    first = sorted((file, line, hint) for (file, hint), line in places.items())[:_MOST_HINTS]
     return [f"{Path(file).name}, line {line}: {hint}" for file, line, hint in first]
-
-
-def _definitions(file: str) -> dict[int, ast.FunctionDef]:
-    """A file's functions, by the line on which each starts."""
-    try:
-        module = ast.parse("".join(linecache.getlines(file)))
-    except SyntaxError:  # The file has been edited since.
-        return {}
-    return {node.lineno: node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)}
 
 
 def _rewrite(node: ast.expr | ast.stmt, function: FunctionType) -> str | None:
     scope = function.__globals__
     match node:
-        case ast.Call(func=ast.Name("any" | "all" as name)):
-            return f"instead of {name}(), write a loop"
-        case ast.Call(func=ast.Name("min" | "max" as name), keywords=[ast.keyword("key"), *_]):
-            return f"instead of {name}(key=...), use {_BEST_BY}"
-        case ast.Call(func=ast.Attribute(attr="best_by"), args=[_, ast.Lambda(), *_]):
+        case ast.Lambda() if node.lineno != function.__code__.co_firstlineno:
             return f"instead of a lambda, use {_BEST_BY}"
         case ast.GeneratorExp():
             return "put the generator expression in [ ], or write a loop"

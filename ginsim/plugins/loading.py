@@ -2,12 +2,10 @@
 
 import atexit
 import contextlib
-import pickle
 import random
 import shutil
-import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
 
@@ -15,66 +13,93 @@ import numpy as np
 
 from ginsim.errors import InputError
 from ginsim.native import store
-from ginsim.plugins import blame, tracking
-from ginsim.plugins.importing import Importer, family
-from ginsim.plugins.sources import MAX_CODE_BYTES, PICKLED, Source, changed_files, root_of
+from ginsim.plugins import blame, objects, places, tracking
+from ginsim.plugins.importing import Importer
+from ginsim.plugins.sources import MAX_CODE_BYTES, PICKLED, Source, hash_of
+from ginsim.plugins.uses import Uses
+
+_unpacked_at: dict[str, Path] = {}
 
 
-def read(path: Path, try_out: Callable[[ModuleType], object] = id) -> tuple[ModuleType, Source]:
+def read(
+    path: Path, try_out: Callable[[ModuleType], object] = id
+) -> tuple[ModuleType, Source, Uses]:
     """Imports the file as it is now. The files that `try_out` makes it open count as its data."""
     if path.stat().st_size > MAX_CODE_BYTES:
         raise InputError(f"{path} is over the limit of 4 MB for a strategy file.")
-    # What a file draws at random while it loads must be the same in every worker.
+    importer, uses = Importer(path), Uses()
+    with tracking.noting(lambda: uses):
+        module = _imported(importer)
+        try_out(module)
+    code = tracking.imported_files(map(Path, uses.code | importer.shared), importer)
+    data = [
+        file
+        for file in map(Path, uses.data)
+        if file.is_file() and file.stat().st_size and not places.is_hidden(file, path.parent)
+    ]
+    return module, Source.read(path, code, data, sorted(importer.searched)), uses
+
+
+def restore(source: Source, copy: str = "") -> ModuleType:
+    """Imports a strategy as it was when it was read, from copies if the files have changed.
+
+    Modules of one name for `copy` take each other's place.
+    """
+    if source.entry == PICKLED:
+        with _same_random_numbers():
+            return objects.unpickled(source)
+    files = source.hashes.items()
+    if source.path and all(hash_of(source.original(name)) == known for name, known in files):
+        root, path, search = None, source.path, map(source.original, source.search)
+    else:
+        root = _unpacked_at[source.digest] = _unpacked(source)
+        path, search = root / source.entry, map(root.joinpath, source.search)
+    bundled = root / places.OURS if root and (root / places.OURS).exists() else places.BUNDLED
+    return _imported(Importer(path, copy, list(search), bundled))
+
+
+def as_originals(source: Source, uses: Uses) -> Uses:
+    """What a strategy used, with each copy named by its path from the strategy's own folder."""
+    if root := _unpacked_at.get(source.digest):
+        return uses.relative_to(root, (root / source.entry).parent)
+    return uses
+
+
+def _imported(importer: Importer) -> ModuleType:
+    try:
+        with _same_random_numbers():
+            return importer.load()
+    except (*blame.STRATEGY_ERRORS, GeneratorExit) as error:
+        blame.pass_on_interrupt(error)
+        raise InputError(f"{importer.path.name} can't be loaded: {blame.describe(error)}") from None
+
+
+@contextlib.contextmanager
+def _same_random_numbers() -> Iterator[None]:
+    """What a file draws while it loads must be the same in every copy, and affect no game."""
+    python, numpy = random.getstate(), np.random.get_state()
     random.seed(0)
     np.random.seed(0)
-    importer, before = Importer(path), set(sys.modules)
-    with tracking.opened_files() as opened:
-        try:
-            module = importer.load()
-        except BaseException as error:
-            blame.pass_on_interrupt(error)
-            raise InputError(f"{path.name} can't be loaded: {blame.describe(error)}") from None
-        try_out(module)
-    # ginsim's own bots are found in any installation, so they need not travel.
-    shared = [sys.modules[n] for n in sys.modules.keys() - before if not n.startswith("ginsim.")]
-    modules = filter(blame.is_users_module, [*family(module), *shared])
-    code = [Path(file) for each in modules if (file := vars(each).get("__file__"))]
-    code = [file for file in code if file.suffix == ".py"]
-    data = (file for file in opened if not tracking.is_hidden(file, path))
-    return module, Source.read(path, [*data, *tracking.imported_files(code, importer)])
-
-
-def restore(source: Source) -> ModuleType:
-    """Imports a strategy as it was when it was read, from copies if the files have changed."""
-    if source.entry == PICKLED:
-        module = ModuleType("strategy")
-        vars(module).update(pickle.loads(source.files[PICKLED]))
-        return module
-    changed = source.path and changed_files(root_of(source.path, source.entry), source.hashes)
-    if source.path and not changed:
-        return read(source.path)[0]
-    module, found = read(_unpacked(source) / source.entry)
-    assert found.path
-    for file in set(changed or ()) & {root_of(found.path, found.entry) / n for n in found.files}:
-        raise InputError(
-            f"{file} has changed since the run began, and the strategy reads it from there and "
-            "not from the run's copy. Open it by a path from Path(__file__).parent."
-        )
-    return module
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
 
 
 def _unpacked(source: Source) -> Path:
     """A folder of copies. It has the same name in every process, so compiled code is shared."""
     folder = store.folder() / source.digest
-    if changed_files(folder, source.hashes):
+    if any(hash_of(folder / name) != known for name, known in source.hashes.items()):
         try:
             draft = Path(tempfile.mkdtemp(dir=store.folder()))
         except OSError:
             draft = Path(tempfile.mkdtemp())
         atexit.register(shutil.rmtree, draft, ignore_errors=True)
-        source.save(draft)
+        source.save(draft, source.files)
         with contextlib.suppress(OSError):
             draft.rename(folder)
         if draft.exists():
             return draft
+    store.touch(folder)
     return folder

@@ -2,8 +2,10 @@
 
 import inspect
 import io
+import linecache
 import marshal
 import os
+import pickle
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,16 +14,23 @@ from typing import Any, NamedTuple
 
 from ginsim.errors import InputError
 from ginsim.plugins.blame import is_users_module
+from ginsim.plugins.fingerprints import fingerprints
 from ginsim.plugins.params import constructed_with_params
 from ginsim.plugins.sources import PICKLED, Source
 from ginsim.plugins.specs import Numbering, Spec
 
+_HEADING = b"#Python %d.%d" % sys.version_info[:2]
+"""Opens a pickle, whose functions run only under the Python that made it."""
+_LINES = "__lines__"
+_made_here: dict[str, tuple[Source, Any]] = {}
+"""By hash, each strategy that this process has pickled, and the objects that it was made of."""
+
 
 class Imported(NamedTuple):
-    """A module that is played from its file, and the plain constants that it has in the session."""
+    """A module that is played from its file, and the `fingerprints` that it has in the session."""
 
     path: Path
-    constants: Mapping[str, object]
+    values: Mapping[str, str]
 
 
 Origin = Path | Source | Imported
@@ -53,7 +62,7 @@ class Objects:
             case (named, Mapping() as params):
                 return str(Spec.parse(self.spec(named)).given(params))
             case ModuleType(__file__=str() as file) if strategy.__name__ != "__main__":
-                self.sources[file] = Imported(Path(file).resolve(), constants(strategy))
+                self.sources[file] = Imported(Path(file).resolve(), fingerprints(strategy))
                 return file
             case ModuleType() | type():
                 if id(strategy) not in self._names:
@@ -67,34 +76,68 @@ class Objects:
         )
 
 
-def constants(module: ModuleType) -> dict[str, object]:
-    """The module's numbers and switches, and where each of its functions was written."""
-    return {
-        name: f"from {Path(value.__code__.co_filename).name}"
-        if inspect.isfunction(value)
-        else value
-        for name, value in vars(module).items()
-        if type(value) in (bool, int, float) or inspect.isfunction(value)
-    }
-
-
 def check_unchanged(imported: Imported, fresh: ModuleType) -> None:
     """Refuses a module that is one thing in the session and another in its file."""
-    in_file = constants(fresh)
-    for name, value in imported.constants.items():
-        if name in in_file and repr(in_file[name]) != repr(value):
+    in_file = fingerprints(fresh)
+    differing = [n for n, value in imported.values.items() if in_file.get(n, value) != value]
+    # A function differs too if a value that it reads does, and that value is the one to name.
+    for name in sorted(differing, key=lambda name: callable(getattr(fresh, name, None))):
+        ours, theirs = imported.values[name], in_file[name]
+        how = f"is {ours} in this session, but {theirs}"
+        if "#" in ours + theirs:
+            how = "is one thing in this session, and another"
+        raise InputError(
+            f"{name} {how} when {imported.path} is loaded, and a module is played from its file. "
+            "Reload it or give its path; to vary a value, make it a parameter."
+        )
+
+
+def remembered(known: str) -> Source | None:
+    """The strategy with this hash, if it was made in Python within this process."""
+    return _made_here[known][0] if known in _made_here else None
+
+
+def live(source: Source) -> ModuleType | None:
+    """The caller's own objects, and not a copy, if this process made the strategy of them."""
+    _, contents = _made_here.get(source.hashes[source.entry], (None, None))
+    return contents and _module_of(contents)
+
+
+def unpickled(source: Source) -> ModuleType:
+    """A copy of a strategy that was made in Python."""
+    import cloudpickle
+
+    data = source.files[PICKLED]
+    if data.startswith(b"#"):
+        heading, _, data = data.partition(b"\n")
+        if heading != _HEADING:
             raise InputError(
-                f"{name} is {value} in this session, but {in_file[name]} when {imported.path} is "
-                "loaded, and a module is played from its file. Reload it or give its path; to vary "
-                "a value, make it a parameter."
+                f"A strategy that was made in {heading[1:].decode()} can't be played in "
+                f"{_HEADING[1:].decode()}. Use the same Python everywhere, or put it in a file."
             )
+    # cloudpickle would give each copy the classes that it made for the first.
+    cloudpickle.cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()
+    contents = pickle.loads(data)
+    for file, lines in contents.pop(_LINES, {}).items():
+        linecache.cache[file] = 0, None, lines, file
+    return _module_of(contents)
+
+
+def _module_of(contents: Mapping[str, Any]) -> ModuleType:
+    module = ModuleType("strategy")
+    vars(module).update(contents)
+    return module
 
 
 def _pickled(strategy: type | ModuleType) -> Source:
     """A class, or a module without a file of its own, with all of the user's code that it uses."""
     import cloudpickle
 
-    file = io.BytesIO()
+    file, contents = io.BytesIO(), _contents(strategy)
+    file.write(_HEADING + b"\n")
+    # Functions are compiled from their text, which a notebook has in no file.
+    names = {each.__code__.co_filename for each in contents.values() if inspect.isfunction(each)}
+    lines = {name: linecache.getlines(name) for name in sorted(names)}
     pickler = type("Pickler", (cloudpickle.Pickler,), {"dispatch_table": _reducers(cloudpickle)})
     spared = {*cloudpickle.list_registry_pickle_by_value(), "ginsim.strategies"}
     named = {name: m for name, m in sys.modules.items() if m and name not in spared}
@@ -102,7 +145,7 @@ def _pickled(strategy: type | ModuleType) -> Source:
     for module in own:
         cloudpickle.register_pickle_by_value(module)
     try:
-        pickler(file).dump(_contents(strategy))
+        pickler(file).dump(contents | {_LINES: lines})
     except Exception as error:
         raise InputError(
             f"{strategy.__name__} can't be sent to a worker process: {error}. "
@@ -111,7 +154,9 @@ def _pickled(strategy: type | ModuleType) -> Source:
     finally:
         for module in own:
             cloudpickle.unregister_pickle_by_value(module)
-    return Source(None, PICKLED, {PICKLED: file.getvalue()})
+    source = Source(None, PICKLED, {PICKLED: file.getvalue()})
+    _made_here[source.hashes[PICKLED]] = source, contents
+    return source
 
 
 def _reducers(cloudpickle: ModuleType) -> dict[type, Any]:

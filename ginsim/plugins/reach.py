@@ -8,7 +8,7 @@ import dis
 import hashlib
 import inspect
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import Enum
 from itertools import islice
 from types import CodeType, FunctionType, MethodType, ModuleType
@@ -17,7 +17,8 @@ from typing import Any
 import numpy as np
 from numba.core.dispatcher import Dispatcher
 
-from ginsim.plugins.blame import is_users, is_users_module, show_line
+from ginsim.plugins.blame import is_users, is_users_class, is_users_module, show_line
+from ginsim.plugins.translation.definitions import nested
 
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 _CONSTANTS = (bool, int, float, complex, str, bytes, np.generic, np.dtype, range, type(None))
@@ -89,6 +90,7 @@ class Reach:
             options = value.targetoptions | {"nogil": None}
             options["boundscheck"] = options.get("boundscheck") is not False
             self._note(options, value.locals, value._can_compile or value.signatures)
+            self._note(value.py_func.__module__)  # Stored code finds its module by name.
             self._visit_function(value.py_func)
         elif type(value).__module__.startswith(("llvmlite.", "numba.core.types")):
             self._note(str(value))  # What a type holds besides changes whenever anything compiles.
@@ -144,7 +146,7 @@ class Reach:
                 self._visit((name, member))
 
     def _visit_class(self, cls: type) -> None:
-        if not is_users_module(inspect.getmodule(cls)):
+        if not is_users_class(cls):
             self._note_library(cls.__module__, cls.__qualname__)
             return
         self._note(cls.__name__)
@@ -158,7 +160,6 @@ class Reach:
                     self._visit(member)
 
     def _visit_function(self, function: FunctionType) -> None:
-        self._note(function.__globals__.get("__name__"))  # Stored code finds its module by name.
         self._visit((function.__code__, function.__defaults__))
         self._visit(tuple((function.__kwdefaults__ or {}).items()))
         scope = dict(function.__globals__)
@@ -167,7 +168,7 @@ class Reach:
         ):
             with contextlib.suppress(ValueError):  # The cell is empty.
                 scope[name] = cell.cell_contents
-        for code in _nested(function.__code__):
+        for code in nested(function.__code__):
             instructions = [i for i in dis.get_instructions(code) if i.opname != "EXTENDED_ARG"]
             for index, step in enumerate(instructions):
                 self.uses_libraries |= step.opname == "IMPORT_NAME"
@@ -197,10 +198,3 @@ def _parts(value: Any) -> list[Any]:
         if isinstance(reduced, str)
         else [*reduced[1:3], *map(list, filter(None, reduced[3:5]))]
     )
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)

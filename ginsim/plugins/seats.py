@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,30 @@ from ginsim.plugins.strategy import Strategy
 from ginsim.seating import NEW_GAME
 
 
+class Upkeep(NamedTuple):
+    """What ginsim does for a plain strategy, so that each of its games is its own."""
+
+    renew: Callable[[], Strategy] | None = None
+    """Gives the strategy for a new game."""
+    seeded: bool = True
+    """Whether Python's and NumPy's global generators are seeded for it."""
+    takes_turns: bool = False
+    """Whether another player uses those too, so that each must find them as it left them."""
+
+
 def seat(
-    engine: Engine, position: int, strategy: Strategy, params: Mapping[str, Value], compiled: bool
+    engine: Engine,
+    position: int,
+    strategy: Strategy,
+    params: Mapping[str, Value],
+    compiled: bool,
+    upkeep: Upkeep = Upkeep(),  # noqa: B008
 ) -> None:
     """Lets the strategy play at `position`. `params` has a value for each of its parameters."""
     if not compiled:
-        seat_callback(engine, position, *_plain(engine, position, strategy, params))
+        answer = _plain(engine, position, strategy, params, upkeep)
+        answer = _with_own_generators(answer) if upkeep.takes_turns else answer
+        seat_callback(engine, position, answer, [NEW_GAME, *strategy.functions])
         return
     policy = engine.table.seats[position].policy
     policy.code = compiling.address(strategy)
@@ -39,27 +57,32 @@ def seat_callback(
 
 
 def _plain(
-    engine: Engine, position: int, strategy: Strategy, params: Mapping[str, Value]
-) -> tuple[Callable[[int], int], list[int]]:
+    engine: Engine, position: int, first: Strategy, params: Mapping[str, Value], upkeep: Upkeep
+) -> Callable[[int], int]:
     view, own_seat = engine.views[position], engine.table.seats[position]
     readers = {int(code): question.read for code, question in engine.questions.items()}
-    names = {code: engine.questions[code].name for code in strategy.functions}
-    functions = dict(strategy.functions)
-    arguments = {
-        code: (view, strategy.params_type(**params))
-        if not strategy.cls and strategy.takes_params(code)
-        else (view,)
-        for code in functions
-    }
-    # Seeding takes as long as a whole hand, so it is spared where nothing could notice.
-    seeded = strategy.reach.random_at or strategy.reach.uses_libraries
+    names = {code: engine.questions[code].name for code in first.functions}
+    functions: dict[int, Callable[..., Any]] = {}
+    arguments: dict[int, tuple[Any, ...]] = {}
+    renew, seated = upkeep.renew or (lambda: first), None
+
+    def bind(strategy: Strategy) -> None:
+        nonlocal seated
+        seated, _ = strategy, strategy.reach  # Finding that makes its @njit functions safe.
+        functions.update(strategy.functions)
+        for code in names:
+            given = not strategy.cls and strategy.takes_params(code)
+            arguments[code] = (view, strategy.params_type(**params)) if given else (view,)
 
     def answer(code: int) -> int:
         if code != NEW_GAME:
             return readers[code](own_seat, functions[code](*arguments[code]))
-        if seeded:
-            _seed(own_seat.mind.stream.key, strategy.reach.generators)
-            if strategy.reach.dispatchers:
+        if (strategy := renew()) is not seated:
+            bind(strategy)
+        if upkeep.seeded:
+            reach = strategy.reach
+            _seed(own_seat.mind.stream.key, reach.generators)
+            if reach.dispatchers:
                 _seed_numba(own_seat.mind.stream.key)
         if strategy.cls:
             instance = strategy.instance(params)
@@ -67,7 +90,27 @@ def _plain(
                 functions[other] = getattr(instance, name)
         return 0
 
-    return answer, [NEW_GAME, *functions]
+    bind(first)
+    return answer
+
+
+_last_drawer: list[list[Any]] = [[]]
+"""Where the player who had the global generators last keeps their state."""
+
+
+def _with_own_generators(answer: Callable[[int], int]) -> Callable[[int], int]:
+    own: list[Any] = []
+
+    def in_turn(code: int) -> int:
+        if _last_drawer[0] is not own:
+            _last_drawer[0][:] = random.getstate(), np.random.get_state()
+            _last_drawer[0] = own
+            if code != NEW_GAME:
+                random.setstate(own[0])
+                np.random.set_state(own[1])
+        return answer(code)
+
+    return in_turn
 
 
 @kernel

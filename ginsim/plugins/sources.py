@@ -2,12 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+import posixpath
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path, PurePosixPath
+from functools import cached_property, lru_cache
+from pathlib import Path
 
 from ginsim.errors import InputError
+from ginsim.plugins import places
 
 PICKLED = "strategy.pickle"
 MAX_CODE_BYTES = 4 << 20
@@ -16,22 +18,41 @@ MAX_TOTAL_BYTES = 256 << 20
 
 @dataclass(frozen=True)
 class Source:
-    """A strategy's file (`entry`), its helpers and its data, by path from a common folder."""
+    """A strategy's file (`entry`), its helpers and its data, by name from a common folder."""
 
-    path: Path | None
-    """Where the entry was read, or None for a class or module that was made in Python."""
+    place: str | None
+    """Where the entry was read, or None if it was made in Python. As text, it suits any system."""
     entry: str
     files: Mapping[str, bytes]
+    code: tuple[str, ...] = ()
+    """Those of the files that it runs."""
+    search: tuple[str, ...] = ()
+    """The folders, other than its own, from which it imports."""
 
     @classmethod
-    def read(cls, path: Path, others: Iterable[Path]) -> "Source":
+    def read(
+        cls, path: Path, code: Collection[Path], data: Iterable[Path], search: Collection[Path]
+    ) -> "Source":
         """The strategy at `path`, with the other files that it uses."""
-        paths = sorted({path, *(other for other in others if other.anchor == path.anchor)})
+        paths = sorted({path, *code, *data})
         if sum(file.stat().st_size for file in paths) > MAX_TOTAL_BYTES:
             raise InputError(f"{path} and the files that it loads are over the limit of 256 MB.")
-        root = Path(os.path.commonpath([file.parent for file in paths]))
-        files = {file.relative_to(root).as_posix(): file.read_bytes() for file in paths}
-        return cls(path, path.relative_to(root).as_posix(), files)
+        folders = {*search, *(file.parent for file in paths)}
+        near = [f for f in folders if not places.is_far(places.name_of(f, path.parent, f))]
+        root = Path(os.path.commonpath(near))
+
+        def name(file: Path) -> str:
+            top = next((folder for folder in search if file.is_relative_to(folder)), None)
+            return places.name_of(file, root, top)
+
+        files = {name(file): file.read_bytes() for file in paths}
+        codes = tuple(sorted(map(name, {path, *code})))
+        return cls(str(path), name(path), files, codes, tuple(map(name, search)))
+
+    @property
+    def path(self) -> Path | None:
+        """`place` as a path."""
+        return Path(self.place) if self.place else None
 
     @cached_property
     def hashes(self) -> dict[str, str]:
@@ -41,30 +62,51 @@ class Source:
     @cached_property
     def digest(self) -> str:
         """A name for exactly these files in this place."""
-        return hashlib.sha256(repr((self.path, self.hashes)).encode()).hexdigest()[:32]
+        return hashlib.sha256(repr((self.place, self.hashes)).encode()).hexdigest()[:32]
 
-    def save(self, folder: Path, names: Iterable[str] | None = None) -> None:
-        """Writes these files, or all, below `folder`."""
-        for name in self.files if names is None else names:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(self.files[name])
+    def original(self, name: str) -> Path:
+        """Where one of the files was read."""
+        return beside(self.path or Path.cwd() / self.entry, self.entry, name)
+
+    def name_of(self, file: Path) -> str:
+        """The name that a further file has among these."""
+        name = places.name_of(file, self.original(self.entry).parent)
+        folder = "" if places.is_far(name) else posixpath.dirname(self.entry)
+        return posixpath.normpath(posixpath.join(folder, name))
+
+    def save(self, folder: Path, names: Iterable[str]) -> None:
+        """Writes these files below `folder`."""
+        for name in names:
+            write(folder / name, self.files[name])
 
 
-def is_own(name: str, entry: str) -> bool:
-    """Whether a file is code, or data within the strategy's folder. Other data may be private."""
-    return name.endswith(".py") or PurePosixPath(name).is_relative_to(PurePosixPath(entry).parent)
+def write(path: Path, data: bytes) -> None:
+    """Writes a file, and the folders that it needs."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
 
 
-def root_of(path: Path, entry: str) -> Path:
-    """The common folder of a strategy whose entry lies at `path`."""
-    return path.parents[len(PurePosixPath(entry).parts) - 1]
+def beside(path: Path, entry: str, name: str) -> Path:
+    """Where a file of a strategy is, if its entry is at `path`."""
+    if not places.is_far(name):
+        # Under a long enough stand-in for the common folder, a name can start with any "..".
+        top = "/" + "_/" * name.count("..")
+        name = posixpath.relpath(posixpath.join(top, name), posixpath.dirname(top + entry))
+    return places.locate(name, path.parent)
 
 
-def changed_files(root: Path, hashes: Mapping[str, str]) -> list[Path]:
-    """The files below `root` that are gone, or no longer have these hashes."""
-    return [
-        root / name
-        for name, expected in hashes.items()
-        if not (root / name).is_file()
-        or hashlib.sha256((root / name).read_bytes()).hexdigest() != expected
-    ]
+def hash_of(path: Path) -> str | None:
+    """The SHA-256 of a file, or None if it can't be read."""
+    try:
+        found = path.stat()
+        return _hashed(path, found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino)
+    except OSError:
+        return None
+
+
+@lru_cache(maxsize=4096)
+def _hashed(path: Path, *marks: int) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ginsim.errors import InputError
 from ginsim.options import spell_pairs
+from ginsim.plugins import places
 
 
 class Spec(NamedTuple):
@@ -51,6 +52,14 @@ class Spec(NamedTuple):
     def __str__(self) -> str:
         pairs = spell_pairs({**self.params, **({"as": self.alias} if self.alias else {})}, ",")
         return f"{self.target}:{pairs}" if pairs else self.target
+
+
+def publishable(spec: Spec) -> Spec:
+    """The same strategy from the working folder, by a name that holds no absolute path."""
+    path = Path(spec.target).expanduser()
+    if not (spec.is_path and (path.anchor or ".." in path.parts)):
+        return spec
+    return spec._replace(target=places.name_of(places.locate(str(path), Path.cwd()), Path.cwd()))
 
 
 def parse_pairs(pairs: Iterable[str], within: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from numba.core.caching import NullCache
 from ginsim.catalog import GAMES
 from ginsim.engine import Engine
 from ginsim.errors import InputError
+from ginsim.native.jit import Cache
 from ginsim.plugins.params import Param, Value, constructed_with_params
 from ginsim.plugins.reach import Reach
 from ginsim.seating import MAX_PARAMS
@@ -41,13 +42,17 @@ class Strategy:
     def reach(self) -> Reach:
         """All the code and values that the strategy's decisions depend on."""
         reach = Reach([self.params_type, self.cls, *self.functions.values()])
-        for dispatcher in reach.dispatchers:
-            _make_safe(dispatcher)
+        for number, dispatcher in enumerate(reach.dispatchers):
+            _make_safe(dispatcher, f"{reach.key}_{number}" if reach.complete else None)
         return reach
 
     def takes_params(self, code: int) -> bool:
         """Whether a function of the file form is written as `(view, params)`."""
-        return _accepts(self.functions[code], 2)
+        return code in self._with_params
+
+    @cached_property
+    def _with_params(self) -> set[int]:
+        return {code for code, function in self.functions.items() if _accepts(function, 2)}
 
     def instance(self, values: Mapping[str, Value]) -> Any:
         """A fresh object of the class form."""
@@ -125,13 +130,16 @@ class Strategy:
         ]
 
 
-def _make_safe(dispatcher: Any) -> None:
+def _make_safe(dispatcher: Any, key: str | None) -> None:
     """Gives a user's own @njit function the guarantees of the code that ginsim compiles."""
     if dispatcher.targetoptions.get("boundscheck") is None:
         dispatcher.targetoptions["boundscheck"] = True
     # While it held the GIL, its worker could not notice that the parent had gone.
     dispatcher.targetoptions["nogil"] = True
     dispatcher._cache = NullCache()
+    if key:
+        dispatcher.py_func.__qualname__ = f"{dispatcher.py_func.__name__}_{key}"
+        dispatcher._cache = Cache(dispatcher.py_func)
     dispatcher.recompile()
 
 

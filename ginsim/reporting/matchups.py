@@ -136,6 +136,7 @@ def _player(run: "Run", sample: Sample, position: int) -> Json:
     return {
         "name": player.name,
         "compiled": run.manifest.strategies[player.strategy].compiled,
+        "repeatable": run.manifest.strategies[player.strategy].repeatable,
         "params": dict(player.params),
         **{key: estimate._asdict() for key, estimate in estimates.items()},
     }

@@ -40,6 +40,7 @@ def _setting(run: "Run", matchups: list[Json]) -> Json:
         "kind": experiment.kind,
         "game": run.game.name,
         "finished": run.finished,
+        "repeatable": all(record.repeatable for record in run.manifest.strategies.values()),
         "seed": run.manifest.seed,
         "preset": experiment.rules,
         "set": dict(experiment.set),

@@ -42,6 +42,10 @@ def notes(summary: Json) -> Iterator[str]:
     if not summary["finished"]:
         yield "This run is unfinished: the figures cover the deals played so far."
     yield from _faults(summary)
+    if not summary["repeatable"]:
+        players = (player for matchup in summary["matchups"] for player in matchup["players"])
+        names = list(dict.fromkeys(each["name"] for each in players if not each["repeatable"]))
+        yield f"Not repeatable: {listed(names)}. The games count, but this seed would give others."
     yield from _caps(summary)
     if any(matchup["deal_sets"] == 1 for matchup in summary["matchups"]):
         yield "One set of deals is too few for an interval, so figures that rest on one have none."

@@ -5,14 +5,13 @@ from typing import Any, Literal, NamedTuple
 
 from ginsim.catalog import resolve
 from ginsim.plugins.objects import Origin
-from ginsim.running import runner
 from ginsim.running.axes import rounded
 from ginsim.running.execution import Execution
 from ginsim.running.executors.base import Executor
 from ginsim.running.experiment import Experiment
+from ginsim.running.findings import UNREPEATABLE
 from ginsim.running.folder.manifest import Matchup
 from ginsim.running.folder.run import Run
-from ginsim.running.messages import Probed
 from ginsim.running.notices import Notices
 from ginsim.running.plan import Plan
 from ginsim.running.roster import labels
@@ -41,13 +40,13 @@ def check(
     plan = Plan(experiment.changed(update), objects)
     notices = Notices(execution.progress)
     with execution.local(experiment.timeout, notices) as executor:
-        plan.roster.prepare(executor, plan.rules, {}, thorough=True)
-        yield from _Checks(plan, executor, notices).run()
+        plan.roster.prepare(executor, plan.rules, {})
+        yield from _Checks(plan, executor).run()
 
 
 class _Checks:
-    def __init__(self, plan: Plan, executor: Executor, notices: Notices) -> None:
-        self._plan, self._executor, self._notices = plan, executor, notices
+    def __init__(self, plan: Plan, executor: Executor) -> None:
+        self._plan, self._executor = plan, executor
         entrants = plan.roster.specs
         self._subject, *self._baselines = map(plan.roster.player, entrants, labels(entrants))
         short = dict(plan.rules) | {"max_hands": _HANDS_A_GAME}
@@ -62,16 +61,16 @@ class _Checks:
         yield legal
         if legal.status == "failed":
             return
-        yield from self._independent()
-        yield self._agreement()
-        yield from self._strength()
+        strength = list(self._strength())
+        yield from self._audited()
+        yield from strength
 
     def _games(self, seconds: float, most: int) -> int:
         """As many games as fit the time, so that a slow strategy is checked quickly too."""
         return 2 * max(min(int(seconds / max(self._seconds_a_game, 1e-9)), most) // 2, 1)
 
     def _play(self, matchups: list[Matchup], games: int) -> Run:
-        return self._plan.try_out(matchups, self._executor, games)
+        return self._plan.try_out(matchups, self._executor, games, thorough=True)
 
     def _legal(self) -> Finding:
         game, matchups, presets = self._plan.game, [], []
@@ -88,37 +87,26 @@ class _Checks:
         detail = f"no fault in {run.hands:,} hands under {', '.join(game.presets)}"
         return _faults(run, presets) or Finding("legal", "ok", detail)
 
-    def _independent(self) -> Iterator[Finding]:
-        games = range(max(self._games(0.2, 100), 4))
-        first, second, backwards = map(self._probe, (games, games, games[::-1]))
-        if fault := first.fault or second.fault or backwards.fault:
-            yield Finding("repeatable", "failed", fault.message)
-        elif first.digests != second.digests:
-            advice = "Take randomness from view.random(), and don't read the clock or the system."
-            yield Finding("repeatable", "failed", f"the same games came out differently. {advice}")
+    def _audited(self) -> Iterator[Finding]:
+        """What the audits of all those games have found."""
+        roster, key = self._plan.roster, self._subject.strategy
+        findings, prepared = roster.findings, roster.prepared(roster.specs[0])
+        if roster.records[key].repeatable:
+            yield Finding("repeatable", "ok", "games came out the same when played again")
         else:
-            yield Finding("repeatable", "ok", f"{len(games)} games came out the same twice")
-            yield _carried_state(first, backwards)
-
-    def _probe(self, games: Sequence[int]) -> Probed:
-        sources = self._plan.roster.sources
-        manifest = self._plan.manifest_of(self._plan.experiment, [self._usual])
-        setup = runner.setup_of(manifest, sources, 0)
-        with Execution(jobs=1).local(manifest.experiment.timeout, self._notices) as fresh:
-            task = fresh.submit(
-                "ginsim.running.worker.probing:probe", list(sources.values()), setup, games
-            )
-            probed: Probed = task.result()
-        return probed
-
-    def _agreement(self) -> Finding:
-        prepared = self._plan.roster.prepared(self._plan.roster.specs[0])
-        if prepared.compiled:
-            return Finding("compiled", "ok", "it plays the same compiled and as plain Python")
-        if prepared.why_plain:
-            status: Literal["failed", "note"] = "failed" if prepared.differs else "note"
-            return Finding("compiled", status, f"it runs as plain Python: {prepared.why_plain}")
-        return Finding("compiled", "note", "a class runs as plain Python")
+            yield Finding("repeatable", "failed", UNREPEATABLE)
+        if state := findings.state(key):
+            yield Finding("stateless", "note", f"it {state}")
+        else:
+            yield Finding("stateless", "ok", "it keeps nothing from one game to the next")
+        if slow := findings.compiled(key):
+            yield Finding("compiled", "note", f"it {slow}")
+        elif prepared.compiled:
+            yield Finding("compiled", "ok", "it plays the same compiled and as plain Python")
+        elif prepared.why_plain:
+            yield Finding("compiled", "note", f"it runs as plain Python: {prepared.why_plain}")
+        else:
+            yield Finding("compiled", "note", "a class runs as plain Python")
 
     def _strength(self) -> Iterator[Finding]:
         rules = dict(self._plan.rules)
@@ -143,17 +131,3 @@ def _faults(run: Run, presets: Sequence[str]) -> Finding | None:
         if progress.fault:
             return Finding("legal", "failed", f"under {preset} rules, {progress.fault.message}")
     return None
-
-
-def _carried_state(forwards: Probed, backwards: Probed) -> Finding:
-    kept = ", ".join(forwards.changed)
-    if forwards.digests != backwards.digests:
-        return Finding(
-            "stateless",
-            "failed",
-            f"a game depends on the games before it, through {kept or 'state outside its file'}. "
-            "Keep state in view.game_memory, or on self in a class.",
-        )
-    if kept:
-        return Finding("stateless", "note", f"it changes {kept}, though no game differed for it")
-    return Finding("stateless", "ok", "games come out the same in any order")

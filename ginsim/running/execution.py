@@ -1,7 +1,8 @@
 """How a run is carried out. None of these settings changes its results."""
 
 import contextlib
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -9,8 +10,10 @@ from pydantic import Field, model_validator
 
 from ginsim.errors import InputError
 from ginsim.options import Options
+from ginsim.plugins.objects import Origin, live
+from ginsim.plugins.sources import Source
 from ginsim.running.executors.base import Executor
-from ginsim.running.executors.local import InProcess, Local, usable_cores
+from ginsim.running.executors.local import Debugging, Local, usable_cores
 from ginsim.running.notices import Notices
 
 
@@ -23,21 +26,30 @@ class Execution(Options):
     debug: bool = False
     fail_fast: bool = False
     progress: bool = True
+    save_data: bool = False
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.debug and self.scheduler:
-            raise InputError("--debug plays in this process, so it can't use a scheduler.")
+            raise InputError("--debug plays on this machine, so it can't use a scheduler.")
         return self
 
     @contextlib.contextmanager
     def local(
-        self, timeout: float, notices: Notices, workers: int | None = 0
+        self,
+        timeout: float,
+        notices: Notices,
+        workers: int | None = 0,
+        origins: Iterable[Origin] = (),
     ) -> Iterator[Executor]:
-        """An executor on this machine, with this many `workers` (None: all) started at once."""
+        """An executor on this machine, with this many `workers` (None: all) started at once.
+
+        To debug any of `origins` that was made in Python, it plays in this very process.
+        """
         if self.debug:
-            with InProcess() as in_process:
-                yield in_process
+            made_here = any(isinstance(each, Source) and live(each) for each in origins)
+            with Debugging(made_here or not sys.flags.hash_randomization) as debugging:
+                yield debugging
             return
         jobs = self.jobs or usable_cores()
         with Local(jobs, timeout, notices.compiling) as executor:

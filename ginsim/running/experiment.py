@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import shlex
+import subprocess
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -14,6 +15,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 from ginsim.catalog import DEFAULT_PRESET, PRESETS
 from ginsim.errors import InputError
 from ginsim.options import Options, plain_keys, plain_name, read_toml, spell, without_none
+from ginsim.plugins import places
 from ginsim.plugins.params import Value
 from ginsim.plugins.specs import Spec
 from ginsim.running.axes import read_axes
@@ -32,6 +34,11 @@ RulesName = Annotated[
     str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)
 ]
 """A preset, or the path of a rules file."""
+
+
+def typed(words: list[str], system: str = os.name) -> str:
+    """A command as it is typed on this system. cmd.exe knows only double quotes."""
+    return subprocess.list2cmdline(words) if system == "nt" else shlex.join(words)
 
 
 def fresh_seed() -> int:
@@ -79,7 +86,8 @@ class Experiment(Options):
 
         def beside(spec: Spec) -> Spec:
             target = str(path.parent / Path(spec.target).expanduser())
-            return spec._replace(target=target) if spec.is_path else spec
+            stays = not spec.is_path or places.is_far(spec.target)
+            return spec if stays else spec._replace(target=target)
 
         rules = experiment.rules
         if plain_name(rules) not in PRESETS and rules.lower().endswith(".toml"):
@@ -135,7 +143,7 @@ class Experiment(Options):
                 if isinstance(item, tuple):
                     item = f"{item[0]}={','.join(map(spell, _listed(item[1])))}"
                 words += [f"--{key.replace('_', '-')}", spell(item)]
-        return shlex.join(words)
+        return typed(words)
 
     @field_validator("strategies", "against", mode="before")
     @classmethod

@@ -1,31 +1,34 @@
 """Starts or resumes a run in its folder, and sees it through."""
 
 import contextlib
-import shlex
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from ginsim.errors import InputError, RunError
 from ginsim.plugins.objects import Origin
-from ginsim.plugins.sources import PICKLED, Source
+from ginsim.plugins.sources import PICKLED
 from ginsim.running import runner
 from ginsim.running.execution import Execution
 from ginsim.running.executors.base import Executor
-from ginsim.running.experiment import Experiment
+from ginsim.running.experiment import Experiment, typed
+from ginsim.running.findings import Findings
 from ginsim.running.folder import claiming, writer
 from ginsim.running.folder.ledger import Entry
 from ginsim.running.folder.originals import find_sources
 from ginsim.running.folder.run import Run, shown
-from ginsim.running.messages import Chunk, Fault
+from ginsim.running.mending import Mender
+from ginsim.running.messages import Fault
 from ginsim.running.meter import Meter
 from ginsim.running.notices import Notices
 from ginsim.running.plan import Plan
-from ginsim.running.versions import engine_digest
 
 _LONG_RUN = 50_000
 """From this size on, all workers start at once; below it, one may well be done before the next."""
+
+Progress = Callable[[float, int], None]
 
 
 class Finish(Protocol):
@@ -48,10 +51,9 @@ def start(
         claiming.check_free(out)
     claiming.check_space(plan.experiment, plan.games, out or Path("results"))
     workers = None if plan.games >= _LONG_RUN else 0
-    with execution.local(experiment.timeout, notices, workers) as local:
+    with execution.local(experiment.timeout, notices, workers, objects.values()) as local:
         plan.roster.prepare(local, plan.rules, plan.first_point(), finish.get_ready)
         matchups = [] if experiment.kind == "tune" else plan.matchups()
-        plan.roster.compare(local, matchups)
         plan.roster.announce(notices)
         with execution.for_play(local, experiment.timeout, notices) as executor:
             if matchups:
@@ -60,12 +62,12 @@ def start(
                 from ginsim.running.tuning import tune
 
                 manifest = tune(plan, executor, notices)
+            manifest.save_data = execution.save_data
             with claiming.claimed(out, experiment.kind) as folder:
-                run = Run(manifest, folder, trusted=True)
-                writer.begin(
-                    run, plan.roster.sources, plan.experiment.with_specs(plan.roster.pinned)
-                )
-                _play(run, plan.roster.sources, executor, execution, notices, finish)
+                run = Run(manifest, folder)
+                repeat = plan.experiment.with_specs(partial(plan.roster.pinned, folder=folder))
+                writer.begin(run, plan.roster.sources, repeat)
+                _play(run, plan.roster.findings, executor, execution, notices, finish)
     return run
 
 
@@ -77,82 +79,90 @@ def resume(
     Run.open(path, skip_damage=True)  # A folder that is no run gets no lock file.
     with claiming.locked(path):
         run = Run.open(path, skip_damage=True)
-        if run.manifest.engine != engine_digest():
+        if run.manifest.play_version != run.game.play_version:
             raise InputError(
-                f"{path} was played by another engine (ginsim {run.manifest.versions['ginsim']}, "
-                f"engine {run.manifest.engine}), which might play differently. Resume it with that "
+                f"{path} was played by ginsim {run.manifest.versions['ginsim']}, whose "
+                f"{run.game.title} gives other games for the same seed. Resume it with that "
                 "version, or start a new run from its experiment.toml."
             )
         sources = find_sources(run, run.manifest.strategies, use_saved)
+        findings = Findings(run.manifest.strategies, sources, time.time())
         experiment = _resized(run, size)
         run.manifest = run.manifest.model_copy(update={"experiment": experiment})
         left = (len(run.unplayed(n)) * len(m.players) for n, m in enumerate(run.manifest.matchups))
         claiming.check_space(experiment, sum(left), path)
         with (
-            execution.local(experiment.timeout, notices) as local,
+            execution.local(experiment.timeout, notices, 0, sources.values()) as local,
             execution.for_play(local, experiment.timeout, notices) as executor,
         ):
             with _disk_errors(run):
-                run = writer.repair(run, partial(_play_again, run, sources, executor))
-            _play(run, sources, executor, execution, notices, finish, resumed=True)
+                mender = Mender(run, findings, executor)
+                mender.check()
+                run = mender.mended()
+            _play(run, findings, executor, execution, notices, finish, resumed=True)
     return run
 
 
 def fault_report(run: Run, matchup: int, fault: Fault) -> str:
     """A fault, and the command that shows it again."""
-    which = f" --matchup {matchup}" if len(run.matchups) > 1 else ""
-    command = f"ginsim replay {_quoted(run)}{which} --game {fault.game} --hand {fault.hand}"
-    return f"{fault.message}\n  to replay it: {command}{_saved_option(run)}"
+    which = ["--matchup", matchup] if len(run.matchups) > 1 else []
+    command = _command(run, "replay", *which, "--game", fault.game, "--hand", fault.hand)
+    return fault.message + (f"\n  to replay it: {command}" if command else "")
+
+
+class _Keeper(runner.Sink):
+    """Writes a run down as it is played."""
+
+    def __init__(
+        self, run: Run, findings: Findings, show: Progress, fail_fast: bool, resumed: bool
+    ) -> None:
+        self._run, self._findings, self._show, self._fail_fast = run, findings, show, fail_fast
+        self._meter, self._outdated = Meter(run), resumed
+
+    def keep(self, entry: Entry, shards: Mapping[str, bytes]) -> None:
+        self._reopen()
+        writer.append(self._run.path, entry, shards)
+        self._show(self._meter.count(entry), self._meter.hands)
+        if entry.fault and self._fail_fast:
+            report = fault_report(self._run, entry.matchup, entry.fault)
+            raise RunError(f"{report}\n{_resume_hint(self._run)}")
+
+    def revise(self, dropped: set[int]) -> None:
+        self._reopen()
+        writer.revise(self._run, self._findings.sources, dropped)
+        self._meter = Meter(self._run) if dropped else self._meter
+
+    def _reopen(self) -> None:
+        if self._outdated:
+            writer.reopen(self._run)
+            self._outdated = False
 
 
 def _play(
     run: Run,
-    sources: Mapping[str, Source],
+    findings: Findings,
     executor: Executor,
     execution: Execution,
     notices: Notices,
     finish: Finish,
     resumed: bool = False,
 ) -> None:
-    meter, outdated = Meter(run), resumed
-
-    def keep(entry: Entry, shards: Mapping[str, bytes]) -> None:
-        nonlocal outdated
-        if outdated:
-            writer.reopen(run)
-            outdated = False
-        writer.append(run.path, entry, shards)
-        show(meter.count(entry), meter.hands)
-        if entry.fault and execution.fail_fast:
-            raise RunError(f"{fault_report(run, entry.matchup, entry.fault)}\n{_resume_hint(run)}")
-
     try:
         with _disk_errors(run), notices.bar() as show:
-            runner.play(run, sources, executor, keep)
+            keeper = _Keeper(run, findings, show, execution.fail_fast, resumed)
+            runner.play(run, findings, executor, keeper)
     except KeyboardInterrupt:
         executor.close()
         notices.say(f"Interrupted. {_resume_hint(run)}")
         raise
     executor.close()
+    for notice in findings.notices():
+        notices.say(notice)
     for matchup, progress in enumerate(run.matchups):
         if progress.fault:
             notices.say(fault_report(run, matchup, progress.fault))
     with _disk_errors(run):
         finish(run)
-
-
-def _play_again(
-    run: Run, sources: Mapping[str, Source], executor: Executor, entry: Entry
-) -> Mapping[str, bytes]:
-    setup = runner.setup_of(run.manifest, sources, entry.matchup)
-    chunk = Chunk(setup, range(entry.start, entry.stop), tuple(entry.shards))
-    played = runner.submit_chunk(executor, chunk, run.manifest, sources).result()
-    if played.tally != entry.tally:
-        raise RunError(
-            f"The lost rows of deal sets {entry.start} to {entry.stop - 1} came out differently "
-            "this time, so a strategy is not repeatable. `ginsim check` shows why."
-        )
-    return played.shards
 
 
 def _resized(run: Run, size: Mapping[str, object]) -> Experiment:
@@ -177,14 +187,13 @@ def _disk_errors(run: Run) -> Iterator[None]:
 
 
 def _resume_hint(run: Run) -> str:
-    command = f"ginsim resume {_quoted(run)}{_saved_option(run)}"
+    command = _command(run, "resume") or f"ginsim.resume({shown(run.path)!r}), in this process"
     return f"What was finished is kept. To go on: {command}"
 
 
-def _saved_option(run: Run) -> str:
-    saved = any(record.entry == PICKLED for record in run.manifest.strategies.values())
-    return " --use-saved-sources" if saved else ""
-
-
-def _quoted(run: Run) -> str:
-    return shlex.quote(shown(run.path))
+def _command(run: Run, name: str, *options: object) -> str | None:
+    """None if a strategy was made in Python and wasn't saved, so that no command can play it."""
+    words = ["ginsim", name, shown(run.path), *map(str, options)]
+    if all(record.entry != PICKLED for record in run.manifest.strategies.values()):
+        return typed(words)
+    return typed([*words, "--use-saved-sources"]) if run.manifest.save_data else None

@@ -1,24 +1,26 @@
 """What passes between the parent and a worker process."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, computed_field
 
 from ginsim.plugins.objects import Origin
 from ginsim.plugins.params import Param, Value
 from ginsim.plugins.sources import Source
+from ginsim.plugins.uses import Uses
 from ginsim.running.tally import Tally
 
 BOARD_BYTES = 8 << 20
 """The memory that a worker shares with its parent: a header, and then the table."""
 HEADER_BYTES = 64
-LOADING, COMPILING = 1, 2
-"""What the header's first byte says that the worker is doing, if it is not 0."""
+LOADING, COMPILING, TRANSLATING, AUDITING = range(4)
+"""The header's bytes, each 1 while the worker does that. TRANSLATING is compiling a strategy."""
+ENDING_SECONDS = 5.0
+"""How long a worker has for its strategies' `atexit` functions and open files."""
 
-
-Case = tuple[Mapping[str, Value], Mapping[str, Any]]
-"""Parameters, and rules to try them under."""
+Cause = Literal["compiled", "state", "unrepeatable"]
+"""Why a player's game came out differently in the audit."""
 
 
 class Request(NamedTuple):
@@ -29,7 +31,6 @@ class Request(NamedTuple):
     params: Mapping[str, object]
     game: str
     rules: Mapping[str, Any]
-    thorough: bool
 
 
 class Prepared(NamedTuple):
@@ -37,12 +38,10 @@ class Prepared(NamedTuple):
 
     source: Source
     params: Mapping[str, Param]
+    uses: Uses
     compiled: bool
     why_plain: str | None = None
     """For a strategy that was meant to be compiled."""
-    differs: bool = False
-    tried: Mapping[str, Value] | None = None
-    """The parameters with which compiled and plain play were compared."""
 
 
 class Entrant(NamedTuple):
@@ -52,6 +51,8 @@ class Entrant(NamedTuple):
     source: str
     params: Mapping[str, Value]
     compiled: bool
+    reloaded: bool = False
+    repeatable: bool = True
 
 
 class Setup(NamedTuple):
@@ -63,6 +64,8 @@ class Setup(NamedTuple):
     seed: int
     single_hand: bool
     entrants: tuple[Entrant, ...]
+    shared_random: bool = False
+    thorough: bool = False
 
 
 class Chunk(NamedTuple):
@@ -72,6 +75,8 @@ class Chunk(NamedTuple):
     deal_sets: range
     tables: tuple[str, ...]
     seconds: float | None = None
+    first: bool = False
+    """Whether nothing of its matchup has been audited yet."""
 
 
 class Fault(BaseModel):
@@ -94,6 +99,17 @@ class Fault(BaseModel):
         return f"{self.name}: {self.cause}\n{place}, {self.position}"
 
 
+class Seen(NamedTuple):
+    """What a worker found out about a player during a chunk."""
+
+    uses: Uses
+    changed: list[str]
+    """The globals that it changes."""
+    handed_over: int
+    """The decisions that its compiled code left to plain Python."""
+    cause: Cause | None
+
+
 class Played(NamedTuple):
     """The deal sets of a chunk that were played, which stop short of any fault."""
 
@@ -103,6 +119,8 @@ class Played(NamedTuple):
     cpu_seconds: float
     seconds: float
     fault: Fault | None
+    decisions: int
+    seen: tuple[Seen, ...] = ()
 
 
 class Replayed(NamedTuple):
@@ -113,12 +131,14 @@ class Replayed(NamedTuple):
     fault: Fault | None
 
 
-class Probed(NamedTuple):
-    """A digest of each game that was played, and the globals that playing them changed."""
+class Written(NamedTuple):
+    """Text that a debugging worker prints."""
 
-    digests: Mapping[int, str]
-    changed: list[str]
-    fault: Fault | None
+    text: str
+
+
+class Typed:
+    """A debugging worker asks for a line of input."""
 
 
 class Wreck(NamedTuple):
@@ -126,5 +146,8 @@ class Wreck(NamedTuple):
 
     cause: str
     loading: bool
+    auditing: bool
+    seconds: float
+    """How long its task had run."""
     table: bytes
     stack: str

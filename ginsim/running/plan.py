@@ -10,7 +10,7 @@ from ginsim.errors import InputError
 from ginsim.options import plain_name
 from ginsim.plugins import finding
 from ginsim.plugins.objects import Origin
-from ginsim.plugins.specs import Spec
+from ginsim.plugins.specs import Spec, publishable
 from ginsim.running import runner
 from ginsim.running.axes import MAX_POINTS, RULES, Span, check_axis, is_rule
 from ginsim.running.executors.base import Executor
@@ -18,7 +18,7 @@ from ginsim.running.experiment import Experiment, fresh_seed
 from ginsim.running.folder.manifest import Manifest, Matchup
 from ginsim.running.folder.run import Run
 from ginsim.running.roster import Roster, labels
-from ginsim.running.versions import engine_digest, versions
+from ginsim.running.versions import versions
 
 
 class Plan:
@@ -78,21 +78,27 @@ class Plan:
         """A run of matchups among the plan's strategies."""
         assert experiment.seed is not None
         return Manifest(
-            experiment=experiment,
+            experiment=experiment.with_specs(publishable),
             game=self.game.name,
             rules=dict(self.rules),
             seed=experiment.seed,
             versions=versions(),
-            engine=engine_digest(),
+            play_version=self.game.play_version,
             strategies=self.roster.records,
             matchups=matchups,
         )
 
-    def try_out(self, matchups: list[Matchup], executor: Executor, games: int | None = None) -> Run:
+    def try_out(
+        self,
+        matchups: list[Matchup],
+        executor: Executor,
+        games: int | None = None,
+        thorough: bool = False,
+    ) -> Run:
         """Plays matchups for their sums alone, with no folder."""
         sized = self.experiment.changed({"games": games}) if games else self.experiment
         run = Run(self.manifest_of(sized.model_copy(update={"record": "summary"}), matchups))
-        runner.play(run, self.roster.sources, executor, lambda entry, shards: None)
+        runner.play(run, self.roster.findings, executor, runner.Sink(), thorough)
         return run
 
     def _seatings(self) -> list[tuple[int, ...]]:

@@ -14,7 +14,6 @@ from ginsim.running.folder.run import Run
 from ginsim.running.messages import Replayed
 from ginsim.running.notices import Notices
 from ginsim.running.runner import setup_of
-from ginsim.running.versions import engine_digest
 
 MAX_MOVES = 100_000_000
 _MOVES_A_TASK = 200_000
@@ -92,22 +91,22 @@ def _replay(
     execution: Execution,
 ) -> Iterator[Replayed]:
     manifest = run.manifest
-    if manifest.engine != engine_digest() and not manifest.experiment.tables:
+    if manifest.play_version != run.game.play_version and not manifest.experiment.tables:
         raise InputError(
             f"{run.path} was played by another engine (ginsim {manifest.versions['ginsim']}), "
             "and has no rows to check a replay against."
         )
     keys = {player.strategy for number in work for player in manifest.matchups[number].players}
-    sources = find_sources(run, keys, use_saved)
+    for key in keys:
+        if not manifest.strategies[key].repeatable:
+            raise InputError(f"{key} is not repeatable, so its games can't be played again.")
+    # Where there are rows, they show whether anything that matters has changed.
+    sources = find_sources(run, keys, use_saved, strict=not manifest.experiment.tables)
     task = "ginsim.running.worker.replaying:replay_games"
     with execution.local(manifest.experiment.timeout, Notices(execution.progress)) as executor:
         futures = []
         for number, parts in work.items():
             setup = setup_of(manifest, sources, number)
-            if execution.debug:
-                setup = setup._replace(
-                    entrants=tuple(e._replace(compiled=False) for e in setup.entrants)
-                )
             needed = list(sources.values())
             futures += [executor.submit(task, needed, setup, part, tell) for part in parts]
         while futures:
@@ -132,8 +131,8 @@ def _compare(run: Run, replayed: Replayed) -> None:
     recorded = pd.read_parquet(paths, filters=[("game", "in", again.game.unique())])
     shared = recorded.columns.intersection(again.columns)
     if not recorded[shared].equals(again[shared].astype(recorded[shared].dtypes)):
-        cause = "a strategy is not repeatable (`ginsim check` shows why)"
-        if run.manifest.engine != engine_digest():
+        cause = "a strategy is not repeatable, or something that it uses has changed"
+        if run.manifest.play_version != run.game.play_version:
             cause = f"it was played by another engine (ginsim {run.manifest.versions['ginsim']})"
         raise RunError(f"The replay differs from the rows that the run recorded: {cause}.")
 

@@ -9,20 +9,40 @@ from queue import Empty, SimpleQueue
 
 from ginsim.plugins.sources import Source
 from ginsim.running.executors.base import Executor
+from ginsim.running.findings import Findings
 from ginsim.running.folder.ledger import Entry, Stored
 from ginsim.running.folder.manifest import Manifest
 from ginsim.running.folder.run import Run
 from ginsim.running.messages import Chunk, Entrant, Played, Setup
 from ginsim.running.schedule import Schedule, StoppingRule
 
-Sink = Callable[[Entry, Mapping[str, bytes]], None]
-"""Is given each stretch that the run has counted, and its shards."""
+
+class Sink:
+    """Is told how a run goes. This one keeps nothing."""
+
+    def keep(self, entry: Entry, shards: Mapping[str, bytes]) -> None:
+        """The run has counted a stretch."""
+
+    def revise(self, dropped: set[int]) -> None:
+        """A strategy's record has changed, and these matchups must be played again."""
 
 
-def play(run: Run, sources: Mapping[str, Source], executor: Executor, sink: Sink) -> None:
-    """Plays until every matchup has ended. `sources` has the manifest's keys."""
-    setups = [setup_of(run.manifest, sources, number) for number in range(len(run.matchups))]
-    schedule = Schedule(run, setups, _stopping_rule(run.manifest))
+def play(
+    run: Run, findings: Findings, executor: Executor, sink: Sink, thorough: bool = False
+) -> None:
+    """Plays until every matchup has ended. A `thorough` run audits far more of its games."""
+    while not run.finished:
+        _play_on(run, findings, executor, sink, thorough)
+
+
+def _play_on(run: Run, findings: Findings, executor: Executor, sink: Sink, thorough: bool) -> None:
+    """Plays until the end, or until the plan has to change."""
+    manifest, sources = run.manifest, findings.sources
+    setups = [
+        setup_of(manifest, sources, number)._replace(thorough=thorough)
+        for number in range(len(run.matchups))
+    ]
+    schedule = Schedule(run, setups, _stopping_rule(manifest))
     playing: dict[Future[Played], Chunk] = {}
     done: SimpleQueue[Future[Played]] = SimpleQueue()
     clock = time.perf_counter()
@@ -30,7 +50,10 @@ def play(run: Run, sources: Mapping[str, Source], executor: Executor, sink: Sink
         # A spare chunk for each worker keeps it busy while the parent writes.
         slots = executor.slots
         while len(playing) < 2 * slots and (chunk := schedule.next_chunk(slots)):
-            future = submit_chunk(executor, chunk, run.manifest, sources)
+            # A strategy may have turned out not to be repeatable, which ends its audits.
+            entrants = setup_of(manifest, sources, chunk.setup.matchup).entrants
+            chunk = chunk._replace(setup=chunk.setup._replace(entrants=entrants))
+            future = submit_chunk(executor, chunk, manifest, sources)
             playing[future] = chunk
             future.add_done_callback(done.put)
         if not any(map(schedule.wanted, playing.values())) and len(playing) < 2 * slots:
@@ -38,12 +61,18 @@ def play(run: Run, sources: Mapping[str, Source], executor: Executor, sink: Sink
         with contextlib.suppress(Empty):
             # The timeout lets Ctrl-C through on Windows, and notices workers that join.
             future = done.get(timeout=0.2)
-            chunk = playing.pop(future)
-            for played, stopped in schedule.finish(chunk, future.result()):
+            chunk, result = playing.pop(future), future.result()
+            revised, dropped = findings.take_in(manifest, chunk.setup.matchup, result)
+            run.forget(dropped)
+            if revised:
+                sink.revise(dropped)
+            if dropped:
+                return
+            for played, stopped in schedule.finish(chunk, result):
                 last, clock = clock, time.perf_counter()
-                entry = _entry(chunk.setup.matchup, played, stopped, clock - last)
+                entry = entry_of(chunk.setup.matchup, played, stopped, clock - last)
                 run.add(entry)
-                sink(entry, played.shards)
+                sink.keep(entry, played.shards)
 
 
 def submit_chunk(
@@ -57,18 +86,18 @@ def submit_chunk(
 
 def setup_of(manifest: Manifest, sources: Mapping[str, Source], number: int) -> Setup:
     """A matchup as a worker needs it."""
-    matchup = manifest.matchups[number]
-    entrants = tuple(
-        Entrant(
-            p.name, sources[p.strategy].digest, p.params, manifest.strategies[p.strategy].compiled
-        )
-        for p in matchup.players
-    )
+    matchup, entrants = manifest.matchups[number], []
+    for player in matchup.players:
+        record, source = manifest.strategies[player.strategy], sources[player.strategy]
+        how = record.compiled, record.reloaded, record.repeatable
+        entrants.append(Entrant(player.name, source.digest, player.params, *how))
     single_hand = manifest.experiment.hands is not None
-    return Setup(number, manifest.game, matchup.rules, manifest.seed, single_hand, entrants)
+    setup = Setup(number, manifest.game, matchup.rules, manifest.seed, single_hand, (*entrants,))
+    return setup._replace(shared_random=manifest.shared_random)
 
 
-def _entry(matchup: int, played: Played, stopped: bool, seconds: float) -> Entry:
+def entry_of(matchup: int, played: Played, stopped: bool, seconds: float) -> Entry:
+    """The ledger's line for a chunk."""
     return Entry(
         matchup=matchup,
         start=played.deal_sets.start,

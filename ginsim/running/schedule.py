@@ -109,9 +109,9 @@ class Schedule:
         deal_sets = lane.rest[: max(int(size), 1)]
         lane.rest = range(deal_sets.stop, lane.rest.stop)
         lane.open_chunks += 1
-        return Chunk(
-            lane.setup, deal_sets, self._tables, None if lane.seconds_each else _PROBE_SECONDS
-        )
+        if lane.seconds_each:
+            return Chunk(lane.setup, deal_sets, self._tables)
+        return Chunk(lane.setup, deal_sets, self._tables, _PROBE_SECONDS, first=True)
 
     def _first_stop(self, lane: _Lane, played: Played) -> int | None:
         """The first look within these deal sets at which the stopping rule is met."""

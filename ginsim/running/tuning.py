@@ -5,7 +5,7 @@ from typing import Any
 
 from ginsim.errors import InputError, RunError
 from ginsim.plugins.params import bind
-from ginsim.plugins.specs import Spec
+from ginsim.plugins.specs import Spec, publishable
 from ginsim.running.axes import Span, rounded
 from ginsim.running.executors.base import Executor
 from ginsim.running.folder.manifest import Manifest, Matchup, Trial, Tuning
@@ -43,8 +43,6 @@ def tune(plan: Plan, executor: Executor, notices: Notices) -> Manifest:
                 spec = subject.given(params)
                 if str(spec) not in tried:
                     matchups = _gauntlet(plan, [spec, *opponents])
-                    plan.roster.compare(executor, matchups)
-                    plan.roster.announce(notices)
                     run = plan.try_out(matchups, executor)
                     tried[str(spec)] = Trial(params=params, win_rate=_win_rate(run, spec))
                     hands += run.hands
@@ -66,7 +64,11 @@ def tune(plan: Plan, executor: Executor, notices: Notices) -> Manifest:
     manifest = plan.manifest_of(
         experiment.of(kept | update), _gauntlet(plan, [Spec.parse(best), *opponents])
     )
-    manifest.tuning = Tuning(experiment=experiment, best=best, trials=list(tried.values()))
+    manifest.tuning = Tuning(
+        experiment=experiment.with_specs(publishable),
+        best=str(publishable(Spec.parse(best))),
+        trials=list(tried.values()),
+    )
     return manifest
 
 

@@ -56,7 +56,7 @@ def test_an_edit_to_a_bot_a_helper_or_its_data_takes_effect():
     results = play(file, "simple")
     assert (highest_knock(results), compiled(results)[0]) == (3, True)
     saved = {p.name for p in (results.path / "sources/mine").rglob("*.*")}
-    assert saved == {"mine.py", "extra.py", "weights.npy"}
+    assert saved == {"mine.py", "extra.py"}
 
     # Neither the size nor the time of these files shows the edit.
     for path, limit in ((file, 5), (helper, 7)):
@@ -79,7 +79,7 @@ EDITS = {
         "T[PART][0]",
         "slice(",
     ),
-    "a ufunc": ("import numba\n@numba.vectorize\ndef f(x):\n    return x + 3", "f(0)", "x + "),
+    "a default": ("def f(x=3):\n    return x", "f()", "x="),
 }
 
 
@@ -110,11 +110,11 @@ def test_a_users_own_njit_is_fresh_seeded_and_bounds_checked():
     assert "IndexError" in play(file, "patient").summary["matchups"][0]["fault"]["cause"]
 
 
-def test_every_point_of_a_sweep_is_compared_with_plain_python(capfd):
+def test_every_point_of_a_sweep_has_pythons_meaning(capfd):
     top = "from typing import NamedTuple\nclass Params(NamedTuple):\n    power: int = 0"
     file = bot("mine.py", top, knock=KNOCK_AT.format("10 * 2**params.power"))
     results = ginsim.sweep(file, "simple", vary={"power": [0, -1]}, hands=400, seed=1, jobs=1)
-    assert "with power=-1" in capfd.readouterr().err
+    assert "decisions as plain Python" in capfd.readouterr().err
     assert results.hands.query("matchup == 1 and knocker == 0").knocker_deadwood.max() == 5
 
 
@@ -161,15 +161,15 @@ def test_the_optional_functions_and_histories_work_compiled():
     ("code", "notice"),
     [
         (
-            {"discard": "cards = kit.cards(view.legal_discards)\nreturn max(cards, key=kit.value)"},
-            "line 11: return max(cards, key=kit.value)\n  mine.py, line 11: instead of max(",
+            {"discard": "return max(kit.cards(view.legal_discards), key=lambda card: -card)"},
+            "key=lambda card: -card)\n  mine.py, line 10: instead of a lambda",
         ),
         ({"top": "LIMITS = [4]", "knock": KNOCK_AT.format("LIMITS[0]")}, "LIMITS[0]"),
         ({"top": "SEEN = 0", "knock": "global SEEN\nSEEN += 1\nreturn True"}, "mine.py, line"),
-        ({"knock": "return view.hand * view.hand * view.hand > 0"}, "grows past 64 bits"),
+        ({"knock": "seen = [0]\nseen[0] += 0.5\nreturn seen[0] > 0"}, "line 15: seen[0] += 0.5"),
         ({"top": "import random", "knock": "return random.random() < 0.5"}, "view.random()"),
     ],
-    ids=["min with key", "global list", "changed global", "overflow", "random"],
+    ids=["lambda", "global list", "changed global", "a float in a list of ints", "random"],
 )
 def test_what_cannot_be_compiled_faithfully_runs_plain_with_one_notice(code, notice, capfd):
     file = bot("mine.py", **code)

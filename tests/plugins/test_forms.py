@@ -63,11 +63,14 @@ print([(p["compiled"], p["win_rate"]["value"]) for p in results.summary["matchup
     assert done.stdout == "started\n[(False, 0.5), (True, 0.5)]\n", done.stderr
 
 
-def test_a_class_from_python_can_be_replayed_in_its_session_only():
+def test_a_class_from_python_is_replayed_in_its_own_process_or_from_a_saved_copy():
     results = ginsim.match(Starter, "simple", **SIZE)
-    assert results.moves(games=0).game.eq(0).all()
-    with pytest.raises(ginsim.InputError, match="use_saved_sources"):
-        ginsim.load(results.path).moves(games=0)
+    assert ginsim.load(results.path).moves(games=0).game.eq(0).all()
+    assert ginsim.resume(results.path, games=24, jobs=1).summary["games"] == 24
+    assert "save_data=True" in command("replay", results.path, "--game", 0, status=2).stderr
+    saved = ["replay", ginsim.match(Starter, "simple", **SIZE, save_data=True).path, "--game", 0]
+    assert "--use-saved-sources" in command(*saved, status=2).stderr
+    assert "Hand 0" in command(*saved, "--use-saved-sources").stdout
 
 
 def test_changes_to_a_module_in_the_session_are_played_or_refused(monkeypatch):

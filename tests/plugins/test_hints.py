@@ -14,8 +14,6 @@ from ginsim.plugins import blame, hints, loading
     ("line", "advice"),
     [
         ("return sum(1 for card in kit.cards(view.hand))", "put the generator expression in [ ]"),
-        ("return any([card > 3 for card in view.pile])", "instead of any(), write a loop"),
-        ("return max(view.pile, key=kit.value)", "instead of max(key=...), use kit.best_by"),
         ("return kit.best_by(view.hand, lambda card: view.turn)", "instead of a lambda"),
         ("return view.hand.bit_count()", "use kit.count"),
         ("return LIMITS[0]", "make the global LIMITS a tuple"),

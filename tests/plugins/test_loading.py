@@ -41,12 +41,11 @@ def test_a_helper_is_private_tracked_and_restored(helper, code):
     for limit in (1, 2):
         write(f"v{limit}/{helper}", f"LIMIT = {limit}")
         loaded.append(loading.read(Path(bot(f"v{limit}/pkg/bots/mine.py", HERE + code)).resolve()))
-    assert [module.LIMIT for module, _ in loaded] == [1, 2]
+    assert [module.LIMIT for module, *_ in loaded] == [1, 2]
     source = loaded[0][1]
     assert sorted(Path(name).name for name in source.files) == ["mine.py", "util.py"]
-    if helper != "pkg/util.py" or ".." in code:
-        shutil.rmtree("v1")
-        assert loading.restore(source).LIMIT == 1
+    shutil.rmtree("v1")
+    assert loading.restore(source).LIMIT == 1
 
 
 def test_a_helper_that_is_imported_only_in_play_is_tracked():
@@ -65,7 +64,7 @@ def test_an_object_of_a_helpers_class_can_be_unpickled():
     write("model.py", "class Model:\n    limit = 4")
     Path("model.pickle").write_bytes(b"cmodel\nModel\n)R" + pickle.STOP)
     top = HERE + "import pickle\nMODEL = pickle.loads((HERE / 'model.pickle').read_bytes())"
-    module, source = loading.read(Path(bot("mine.py", top)).resolve())
+    module, source, _ = loading.read(Path(bot("mine.py", top)).resolve())
     assert module.MODEL.limit == 4
     assert set(source.files) == {"mine.py", "model.py", "model.pickle"}
 
@@ -89,16 +88,18 @@ def test_a_table_that_the_first_run_builds_is_no_change():
     assert loading.restore(loading.read(Path(bot("mine.py", top)).resolve())[1]).LIMIT == "1"
 
 
-def test_data_that_changed_and_is_not_read_from_the_copy_is_refused():
+def test_data_that_changed_and_is_not_read_from_the_copy_is_refused(cli):
     write("limit.txt", "1")
-    source = loading.read(Path(bot("mine.py", "LIMIT = open('limit.txt').read()")).resolve())[1]
+    file = bot("mine.py", "LIMIT = open('limit.txt').read()")
+    folder = ginsim.match(file, "simple", games=2, jobs=1, save_data=True).path
     write("limit.txt", "2")
-    with pytest.raises(ginsim.InputError, match=r"limit\.txt has changed"):
-        loading.restore(source)
+    refusal = cli("resume", folder, "--use-saved-sources", "--games", 4, status=1).stderr
+    assert "limit.txt, which has changed" in refusal
+    assert ginsim.load(folder).summary["games"] == 2
 
 
 def test_private_files_stay_out_of_the_results_but_a_change_is_noticed(cli):
-    private = ["home/.service/credentials", "bots/.env", "elsewhere/key.txt"]
+    private = ["home/.service/credentials", "bots/.env", "elsewhere/.keys/key.txt"]
     for name in [*private, "bots/weights.txt"]:
         write(name, "secret" if name in private else "1")
     source = f"""{HERE}from ginsim.strategies import eager
@@ -109,12 +110,12 @@ class Strategy:
     draw, discard, knock = map(staticmethod, (eager.draw, eager.discard, eager.knock))
 """
     write("bots/mine.py", source)
-    folder = ginsim.match("bots/mine.py", "simple", games=2, jobs=1).path
+    folder = ginsim.match("bots/mine.py", "simple", games=2, jobs=1, save_data=True).path
     saved = {path.name for path in folder.glob("sources/mine/**/*.*") if path.is_file()}
     assert saved == {"mine.py", "eager.py", "weights.txt"}
     assert not any(b"secret" in path.read_bytes() for path in folder.rglob("*") if path.is_file())
     write("bots/weights.txt", "2")
     assert "weights.txt has been edited" in cli("resume", folder, status=2).stderr
     cli("resume", folder, "--use-saved-sources", "--games", 4, "--no-report")
-    write("elsewhere/key.txt", "other")
+    write("elsewhere/.keys/key.txt", "other")
     assert "key.txt" in cli("resume", folder, "--use-saved-sources", status=2).stderr

@@ -71,7 +71,9 @@ def sweep(path, chances, sets=100, **options):
 
 
 def _manifest(tables, points, kind, changes):
-    source = SimpleNamespace(compiled=True, bundled=False, entry="b.py", files={"b.py": "0" * 64})
+    source = SimpleNamespace(
+        compiled=True, repeatable=True, bundled=False, entry="b.py", files={"b.py": "0" * 64}
+    )
     matchups = [
         SimpleNamespace(
             players=[SimpleNamespace(name=name, strategy="b", params={}) for name in names],

@@ -52,7 +52,10 @@ def test_point_sources(run, tables, hands):
     found = counts(tables.point_sources(run.game.winning_outcomes), "name", "source")
     games_won = sum((games["winner"] == 0).sum() for _, games in run.rows[:2])
     assert found["a", "bonuses"] == 100 * games_won
-    assert hands.groupby(["winner", "outcome"])["points"].sum().to_dict().items() <= found.items()
+    assert (
+        hands.groupby(["winner", "outcome"], observed=True)["points"].sum().to_dict().items()
+        <= found.items()
+    )
 
 
 def test_undercut_risk(tables, hands):

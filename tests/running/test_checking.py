@@ -7,7 +7,7 @@ GAMES_SO_FAR = "SEEN[0] += view.opening and not view.earlier_hands\nreturn False
 CASES = {
     "state between games": (
         {"top": "SEEN = [0]", "draw": GAMES_SO_FAR, "knock": "return SEEN[0] <= 1"},
-        ("stateless", "failed", "through SEEN"),
+        ("stateless", "note", "changes SEEN"),
     ),
     "a harmless memo": (
         {"top": "MEMO = {}", "knock": "return MEMO.setdefault(view.hand, True)"},
@@ -27,7 +27,7 @@ CASES = {
     ),
     "overflow": (
         {"knock": "return view.hand * view.hand * view.hand > 0"},
-        ("compiled", "failed", "64 bits"),
+        ("compiled", "note", "64 bits"),
     ),
 }
 

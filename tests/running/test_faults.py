@@ -10,9 +10,8 @@ from support.runs import bot, gone, wait_for
 
 import ginsim
 
-# The hands that are played when a bot is compiled have a lower max_hands.
 KINGS = "view.hand & kit.of_rank(13) == kit.of_rank(13)"
-RARE = f"if view.rules.max_hands > 99 and view.turn == 1 and {KINGS}:"
+RARE = f"if view.turn == 1 and {KINGS}:"
 FAULTS = {
     "exception": ("raise ValueError('boom')", "raised ValueError: boom", True),
     "index": ("return view.hand_memory[view.turn + 63]", "raised IndexError", True),
@@ -23,10 +22,23 @@ FAULTS = {
     "plain hang": ("time.sleep(1000)", "took more than 0.5 s", True),
     "exit": ("sys.exit(4)", "called exit(4)", True),
     "interrupt": ("raise KeyboardInterrupt", "raised KeyboardInterrupt", True),
+    "closed descriptors": ("os.closerange(3, 999)", "may not close file descriptors", True),
+    "fork": ("os.fork()", "may not fork", True),
     "hard exit": ("os._exit(0)", "ended the process with exit status 0", False),
     "crash": ("ctypes.string_at(0)", "crashed the process", True),
-    "kill": ("os.kill(os.getpid(), 9)", "crashed the process (Killed)", False),
+    "kill": ("os.kill(os.getpid(), 9)", "crashed the process (Killed", False),
 }
+CRASHES_AT_1 = """
+import os, typing
+from ginsim.strategies import eager
+class Params(typing.NamedTuple):
+    k: int = 0
+class Strategy:
+    def __init__(self, params):
+        if params.k:
+            os._exit(3)
+    draw, discard, knock = map(staticmethod, (eager.draw, eager.discard, eager.knock))
+"""
 
 
 def misbehaving(line):
@@ -79,12 +91,20 @@ def test_bad_melds_and_a_failing_constructor_are_faults(capfd):
             raise OSError("no model")
 
     file = bot("bad.py", melds="return [view.hand]")
-    results = ginsim.tournament(file, Fails, gauntlet="patient", games=4, seed=1)
+    results = ginsim.tournament(file, Fails, gauntlet="patient", games=4, seed=1, save_data=True)
     causes = [matchup["fault"]["cause"] for matchup in results.summary["matchups"]]
     assert "neither a run nor a set" in causes[0]
     assert causes[1] == "Strategy() raised OSError: no model"
     assert "test_faults.py, line" in results.summary["matchups"][1]["fault"]["where"]
     assert "--game 0 --hand 0 --use-saved-sources" in capfd.readouterr().err
+
+
+def test_a_constructor_that_crashes_at_a_later_point_replays_as_that_fault(cli):
+    Path("mine.py").write_text(CRASHES_AT_1)
+    results = ginsim.sweep("mine.py", "simple", vary={"k": [0, 1]}, games=2, jobs=1)
+    message = results.summary["matchups"][1]["fault"]["message"]
+    assert "Strategy() ended the process with exit status 3" in message
+    assert message in cli("replay", results.path, "--matchup", 1, "--game", 0, status=1).stderr
 
 
 def test_a_slow_bot_is_timed_by_the_decision_not_the_chunk():

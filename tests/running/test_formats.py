@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from support.runs import assert_same_run
 
 import ginsim
 from ginsim.running.folder.manifest import FORMAT
@@ -27,6 +28,20 @@ def test_a_stored_run_opens_whole(version):
             )
     assert any(matchup["fault"] for matchup in then["matchups"])
     assert results.summary["verdict"] in results.report().read_text().replace("&#39;", "'")
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-champion", "format-2"])
+def test_a_stored_run_replays(cli, name):
+    folder = shutil.copytree(STORED / name, "run")
+    told = json.loads(cli("replay", folder, "--matchup", 0, "--game", 1, "--json").stdout)
+    rows = ginsim.load(folder).hands.query("matchup == 0 and game == 1")
+    assert [hand["points"] for hand in told["hands"]] == rows.points.tolist()
+
+
+def test_a_run_of_format_1_can_be_extended():
+    folder = shutil.copytree(STORED / "format-1-champion", "run")
+    whole = ginsim.match("champion", "marjj", games=8, seed=5, jobs=1).path
+    assert_same_run(ginsim.resume(folder, games=8, jobs=1).path, whole)
 
 
 def test_what_a_new_run_may_not_vary_still_opens():

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support.runs import bot
+from support.runs import bot, case
 
 import ginsim
 from ginsim import kit
@@ -89,8 +89,9 @@ def test_a_class_starts_each_game_afresh(cli):
     assert len(game.query("knocker == 0 and knocker_deadwood > 0")) > 0
 
 
-def test_a_replay_that_differs_from_the_rows_is_refused(cli):
-    leaky = FIRST_GAME_ONLY.replace("        self.games = 0", "        pass\n    games = 0")
-    Path("leaky.py").write_text(leaky.replace("self.games", "Strategy.games"))
-    results = ginsim.match("leaky.py", "simple", games=10, seed=8, jobs=1)
-    assert "not repeatable" in cli("replay", results.path, "--game", 7, status=1).stderr
+def test_a_replay_that_differs_from_the_rows_is_refused(cli, monkeypatch):
+    results = ginsim.match(case("from_environment.py"), "simple", games=10, seed=8, jobs=1)
+    monkeypatch.setenv("KNOCK_AT", "10")
+    cli("replay", results.path, "--game", 7)
+    monkeypatch.setenv("KNOCK_AT", "0")
+    assert "differs from the rows" in cli("replay", results.path, "--game", 7, status=1).stderr

@@ -1,10 +1,13 @@
 """Real processes are stopped in every way, and must end as an unbroken run does."""
 
+import dataclasses
 import json
 import random
 import resource
+import shutil
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -13,7 +16,8 @@ import pytest
 from support.runs import GINSIM, assert_same_run, bot, command, gone, ledger_lines, wait_for
 
 import ginsim
-from ginsim.running import launch, schedule
+from ginsim.catalog import GAMES
+from ginsim.running import schedule
 
 RUN = ["tournament", "simple", "greedy", "eager", "--games", "60000", "--seed", "9"]
 RUN += ["--set", "gin_bonus=40", "--no-report", "--jobs", "2", "--out"]
@@ -77,6 +81,7 @@ def test_a_hung_worker_does_not_outlive_a_killed_parent():
     wait_for(lambda: all(gone(worker.pid) for worker in workers))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="psutil sets limits only on Linux")
 def test_a_full_disk_stops_the_run_cleanly(cli, unbroken):
     parent, _ = started([*RUN, "run"], 3)
     # Writes now fail part way through, as they do on a full disk.
@@ -144,6 +149,22 @@ def test_damage_is_mended(monkeypatch, pattern, damage):
     assert_same_run(hurt, whole)
 
 
+@pytest.mark.parametrize("place", ["middle", "end"])
+def test_a_damaged_line_costs_only_its_own_stretch(monkeypatch, place):
+    monkeypatch.setattr(schedule, "_MOST_HANDS_RECORDED", 150)
+    hurt = ginsim.match("greedy", "simple", **SMALL | {"games": 440}, jobs=1).path
+    whole = shutil.copytree(hurt, "whole")
+    first, *others = (hurt / "ledger.jsonl").read_bytes().splitlines(keepends=True)
+    assert len(others) > 5
+    at = len(first) // 2 if place == "middle" else len(first) - 1
+    (hurt / "ledger.jsonl").write_bytes(b"".join([first[:at], b"x", first[at + 1 :], *others]))
+    written = {path: path.stat().st_mtime_ns for path in sorted(hurt.glob("hands/*"))}
+    ginsim.resume(hurt, jobs=1)
+    assert [path for path in written if path.stat().st_mtime_ns != written[path]] == [min(written)]
+    assert (hurt / "ledger.jsonl").read_bytes().splitlines(keepends=True)[1:] == others
+    assert_same_run(hurt, whole)
+
+
 def test_a_finished_run_can_be_extended(cli):
     whole = ginsim.match("greedy", "simple", **SMALL).path
     grown = ginsim.match("greedy", "simple", **SMALL | {"games": 51}).path
@@ -167,8 +188,11 @@ def test_a_changed_strategy_or_engine_is_refused(cli, monkeypatch):
     bot("mine.py", knock="return False")
     assert "mine.py has been edited" in cli("resume", folder, "--games", 400, status=2).stderr
     with monkeypatch.context() as patch:
-        patch.setattr(launch, "engine_digest", lambda: "other")
-        assert "another engine" in cli("resume", folder, "--use-saved-sources", status=2).stderr
+        patch.setitem(GAMES, "gin", dataclasses.replace(GAMES["gin"], play_version=99))
+        assert (
+            "other games for the same seed"
+            in cli("resume", folder, "--use-saved-sources", status=2).stderr
+        )
     assert ginsim.load(folder).summary["finished"]
     ginsim.resume(folder, games=400, use_saved_sources=True)
     assert_same_run(folder, whole)
@@ -182,7 +206,11 @@ def test_a_newer_or_damaged_manifest_gets_a_clear_message(cli):
         (json.dumps(manifest)[:200], "run.json is damaged"),
         (json.dumps(manifest | {"matchups": []}), "run.json is damaged"),
         ("[]", "run.json is damaged"),
+        (json.dumps(manifest).replace('"knock_at": 4', '"knock_at": 5'), "has been edited"),
     ]:
         (folder / "run.json").write_text(text)
         assert message in cli("report", folder, status=2).stderr
+        assert message in cli("resume", folder, "--games", 4, status=2).stderr
+    (folder / "run.json").write_text(json.dumps(manifest, indent=8), newline="\r\n")
+    assert ginsim.load(folder).summary["games"] == 2
     assert "not a results folder" in cli("resume", ".", status=2).stderr

@@ -9,6 +9,7 @@ from support.runs import assert_same_run, bot
 
 import ginsim
 from ginsim.running import schedule
+from ginsim.running.folder.run import Run
 
 
 @pytest.fixture
@@ -210,9 +211,9 @@ def test_opening_a_folder_runs_none_of_its_code(cli):
     cli("report", results.path)
     assert "--use-saved-sources" in cli("replay", results.path, "--game", 0, status=2).stderr
 
-    manifest = json.loads((results.path / "run.json").read_text())
-    manifest["strategies"]["mine"]["path"] = str(results.path.resolve() / "sources/mine/mine.py")
-    (results.path / "run.json").write_text(json.dumps(manifest))
+    manifest = Run.open(results.path).manifest
+    manifest.strategies["mine"].path = "sources/mine/mine.py"
+    (results.path / "run.json").write_bytes(manifest.text())
     assert "--use-saved-sources" in cli("resume", results.path, "--games", 8, status=2).stderr
     assert not Path("ran").exists()
 

@@ -1,6 +1,7 @@
 """Strategy files, real processes and comparisons of runs."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -30,6 +31,17 @@ def bot(path, top="", **bodies):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"from ginsim import kit\n{dedent(top)}\n{functions}")
     return str(path)
+
+
+def case(name):
+    """Copies a file or a folder of tests/data/cases/ into the working folder."""
+    stored = Path(__file__).parents[1] / "data" / "cases" / name
+    (shutil.copytree if stored.is_dir() else shutil.copy)(stored, name)
+    return name
+
+
+def player(results, position=0, matchup=0):
+    return results.summary["matchups"][matchup]["players"][position]
 
 
 def command(*args, status=0, **options):

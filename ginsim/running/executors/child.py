@@ -14,29 +14,45 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import ginsim
+from ginsim.native import settings
 from ginsim.plugins.sources import Source
-from ginsim.running.messages import BOARD_BYTES, COMPILING, HEADER_BYTES, LOADING, Wreck
+from ginsim.running.messages import (
+    AUDITING,
+    BOARD_BYTES,
+    COMPILING,
+    ENDING_SECONDS,
+    HEADER_BYTES,
+    LOADING,
+    TRANSLATING,
+    Typed,
+    Wreck,
+    Written,
+)
 
 # The worker takes this very ginsim. The parent's other paths come last, so they shadow nothing.
 _START = """
 import sys
-board, stack, home, *paths = sys.argv[1:]
+board, stack, debug, home, *paths = sys.argv[1:]
 sys.path.insert(0, home)
 import ginsim
 sys.path = sys.path[1:] + [path for path in paths if path not in sys.path[1:]]
 from ginsim.running.worker.main import main
-main(board, stack)
+main(board, stack, debug == "True")
 """
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _HOME = Path(ginsim.__file__).parents[1]
 _LOOK_SECONDS = 0.1
 _LOADING_FACTOR = 10
 """How many decisions' time a strategy may take to import."""
+COMPILING_SECONDS = 60.0
+"""How long a strategy may take to compile, before it runs as plain Python instead."""
+_WINDOWS_CRASHES = 0xC000_0000
 
 
 class DiedError(Exception):
@@ -50,7 +66,7 @@ class DiedError(Exception):
 class Child:
     """A worker process, used by one thread at a time."""
 
-    def __init__(self, timeout: float, on_compiling: Callable[[], None]) -> None:
+    def __init__(self, timeout: float, on_compiling: Callable[[], None], debug: bool) -> None:
         self._timeout, self._on_compiling = timeout, on_compiling
         self._folder = tempfile.TemporaryDirectory(prefix="ginsim-", ignore_cleanup_errors=True)
         board, self._stack = Path(self._folder.name, "board"), Path(self._folder.name, "stack")
@@ -64,30 +80,54 @@ class Child:
         self._hung: str | None = None
         self._closed = threading.Event()
         paths = [str(Path(path).absolute()) for path in sys.path]
+        environment = _ONE_THREAD | os.environ | {"PYTHONHASHSEED": "0"}
+        for name in settings.affecting(environment):
+            del environment[name]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, board, self._stack, _HOME, *paths],
+            [sys.executable, "-P", "-c", _START, board, self._stack, str(debug), _HOME, *paths],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=_ONE_THREAD | os.environ | {"PYTHONHASHSEED": "0"},
+            env=environment,
             start_new_session=True,
         )
         threading.Thread(target=self._watch, daemon=True).start()
 
     def run(self, task: str, sources: Iterable[Source], args: Any, wreck: Wreck | None) -> Any:
         """The task's result. Its exception is raised here, and DiedError if the worker dies."""
-        assert self._process.stdin and self._process.stdout
+        assert self._process.stdout
         new = [source for source in sources if source.digest not in self._sent]
         self._sent.update(source.digest for source in new)
+        began = time.monotonic()
         try:
-            # Pickled twice, so that the thread which listens there has nothing to import.
-            pickle.dump(pickle.dumps((task, new, args, wreck)), self._process.stdin)
-            self._process.stdin.flush()
-            reply = pickle.load(self._process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            raise self._autopsy() from None
-        if isinstance(reply, Exception):
+            self._send(pickle.dumps((task, new, args, wreck)))
+            while isinstance(reply := pickle.load(self._process.stdout), Written | Typed):
+                if isinstance(reply, Written):
+                    print(reply.text, end="", flush=True)
+                else:
+                    self._send(_typed_line().encode())
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            raise self._autopsy(time.monotonic() - began) from None
+        if isinstance(reply, BaseException):
             raise reply
         return reply
+
+    def _send(self, message: bytes) -> None:
+        assert self._process.stdin
+        # As bytes, so that the thread which listens there has nothing to import.
+        pickle.dump(message, self._process.stdin)
+        self._process.stdin.flush()
+
+    def end(self) -> None:
+        """Asks the process to end, even in mid-task. Any thread may call this."""
+        assert self._process.stdin
+        with contextlib.suppress(OSError):
+            self._process.stdin.close()
+
+    def wait(self) -> None:
+        """Gives the process time to end, and then kills all that is left of it."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(ENDING_SECONDS)
+        self.kill()
 
     def kill(self) -> None:
         """Ends the process at once, with any that it started. Any thread may call this."""
@@ -107,10 +147,17 @@ class Child:
     def _set_idle(self) -> None:
         struct.pack_into("qq", self._board, HEADER_BYTES, 0, -1)
 
-    def _state(self) -> tuple[int, int, bool]:
+    def _state(self) -> tuple[bytes, int, bool]:
         """What the worker is doing, how many decisions it has asked for, and if one is open."""
         decisions, asked = struct.unpack_from("qq", self._board, HEADER_BYTES)
-        return self._board[0], decisions, asked >= 0
+        return self._board[:HEADER_BYTES], decisions, asked >= 0
+
+    def _limit(self, doing: bytes, deciding: bool) -> float:
+        if doing[TRANSLATING]:
+            return COMPILING_SECONDS
+        if doing[COMPILING] or not (deciding or doing[LOADING]):
+            return float("inf")
+        return max(self._timeout * _LOADING_FACTOR, 20) if doing[LOADING] else self._timeout
 
     def _watch(self) -> None:
         # Counting looks, not reading a clock, keeps a machine's sleep from seeming a hang.
@@ -119,26 +166,40 @@ class Child:
             while not self._closed.wait(_LOOK_SECONDS):
                 doing, _, deciding = state = self._state()
                 last, waited = state, waited + _LOOK_SECONDS if state == last else 0.0
-                limit = (
-                    max(self._timeout * _LOADING_FACTOR, 20) if doing == LOADING else self._timeout
-                )
+                if doing[COMPILING]:
+                    self._on_compiling()
                 if self._process.poll() is not None:
                     self.kill()  # A process that it forked could keep the pipe open.
-                elif doing == COMPILING:
-                    self._on_compiling()
-                elif waited >= limit and (deciding or doing == LOADING):
-                    self._hung = f"took more than {limit:g} s (see --timeout)"
+                elif waited >= (limit := self._limit(doing, deciding)):
+                    advice = "" if doing[TRANSLATING] else " (see --timeout)"
+                    self._hung = f"took more than {limit:g} s{advice}"
                     self._process.terminate()  # The worker writes its stack as it goes.
                     self._closed.wait(1)
                     self.kill()
 
-    def _autopsy(self) -> DiedError:
+    def _autopsy(self, seconds: float) -> DiedError:
         code = self._process.wait()
         doing, _, deciding = self._state()
         ending = f"ended the process with exit status {code}"
         if code < 0:
             ending = f"crashed the process ({signal.strsignal(-code)})"
         stack = self._stack.read_text(errors="replace") if self._stack.exists() else ""
-        wreck = Wreck(self._hung or ending, doing == LOADING, self._board[HEADER_BYTES:], stack)
-        killed = -code in (signal.SIGTERM, getattr(signal, "SIGKILL", None))
-        return DiedError(wreck, deciding or wreck.loading, killed and not self._hung)
+        loading, auditing = bool(doing[LOADING]), bool(doing[AUDITING])
+        table = self._board[HEADER_BYTES:]
+        wreck = Wreck(self._hung or ending, loading, auditing, seconds, table, stack)
+        guilty = deciding or loading or bool(doing[TRANSLATING])
+        return DiedError(wreck, guilty, may_have_been_killed(code) and not self._hung)
+
+
+def may_have_been_killed(code: int, system: str = os.name) -> bool:
+    """On Windows, whoever ends a process picks its exit status, so only a crash is surely not."""
+    if system == "nt":
+        return code < _WINDOWS_CRASHES
+    return -code in (signal.SIGTERM, getattr(signal, "SIGKILL", None))
+
+
+def _typed_line() -> str:
+    try:
+        return input() + "\n"
+    except EOFError:
+        return ""

@@ -16,8 +16,10 @@ _DEATHS = 3
 class Crew:
     """Worker processes, started as they are needed and replaced when they die."""
 
-    def __init__(self, timeout: float, on_compiling: Callable[[], None] = lambda: None) -> None:
-        self._hire = partial(Child, timeout, on_compiling)
+    def __init__(
+        self, timeout: float, on_compiling: Callable[[], None] = lambda: None, debug: bool = False
+    ) -> None:
+        self._hire = partial(Child, timeout, on_compiling, debug)
         self._lock = threading.Lock()
         self._idle: list[Child] = []
         self._busy: set[Child] = set()
@@ -31,7 +33,7 @@ class Crew:
 
     def run(self, task: str, sources: Sequence[Source], args: Any) -> Any:
         """Runs a task to its end. After a strategy's hang or crash, it is given the wreck."""
-        wreck, deaths = None, 0
+        wreck, deaths, earlier = None, 0, set()
         while True:
             child, alive = self._take(), True
             try:
@@ -41,8 +43,12 @@ class Crew:
                 # A kill may be the system's doing, so it is the strategy's only if it recurs.
                 deaths += death.from_outside or not death.guilty
                 if death.guilty and (deaths >= _DEATHS or not death.from_outside):
-                    if wreck and wreck.loading:
+                    if wreck and wreck.loading and not wreck.auditing:
                         raise RunError(f"A strategy {death} while a worker loaded it.") from None
+                    # A task steps round the place of its wreck, so it should never die there again.
+                    if (place := hash(death.wreck.table)) in earlier:
+                        raise RunError(f"Workers keep dying: a strategy {death}.") from None
+                    earlier.add(place)
                     wreck, deaths = death.wreck, 0
                 elif deaths >= _DEATHS:
                     raise RunError(f"Workers keep dying: something {death}.") from None
@@ -53,8 +59,11 @@ class Crew:
         """Ends every worker."""
         with self._lock:
             self._closed = True
-            for child in [*self._busy, *self._idle]:
-                child.kill()
+            children = [*self._busy, *self._idle]
+            for child in children:
+                child.end()
+            for child in children:
+                child.wait()
             while self._idle:
                 self._idle.pop().close()
 

@@ -1,22 +1,34 @@
-"""Runs tasks on this machine: in worker processes, or in this process to debug."""
+"""Runs tasks on this machine: in a pool of worker processes, or one at a time to debug."""
 
 import contextlib
+import math
 import os
 import random
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ginsim.plugins.sources import Source
 from ginsim.running.executors.base import Executor
 from ginsim.running.executors.crew import Crew
 
+_CONTROL_GROUP = Path("/sys/fs/cgroup")
+_QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
+
 
 def usable_cores() -> int:
-    """The cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may run on, as far as its container's quota goes."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    for files in _QUOTA_FILES:
+        with contextlib.suppress(OSError, ValueError):  # There is no such quota.
+            texts = ((_CONTROL_GROUP / file).read_text() for file in files)
+            quota, period = map(int, " ".join(texts).split())
+            cores = min(cores, math.ceil(quota / period)) if quota > 0 else cores
+    return cores
 
 
 class Local(Executor):
@@ -39,21 +51,34 @@ class Local(Executor):
         self._threads.shutdown(cancel_futures=True)
 
 
-class InProcess(Executor):
-    """Runs each task at once in this process, where `print` and `breakpoint()` work."""
+class Debugging(Executor):
+    """Runs each task at once as plain Python, with the user's own input and output.
 
-    def __init__(self) -> None:
+    It takes a worker to play a normal run's games, since Python orders a set of strings by a seed
+    that is fixed when it starts.
+    """
+
+    def __init__(self, in_process: bool) -> None:
+        self._undo = contextlib.ExitStack()
+        self._run: Callable[[str, Sequence[Source], Any], Any]
+        if in_process:
+            self._run = self._in_process()
+        else:
+            crew = Crew(math.inf, debug=True)
+            self._undo.callback(crew.close)
+            self._run = crew.run
+
+    def _in_process(self) -> Callable[[str, Sequence[Source], Any], Any]:
         import numpy as np
 
         from ginsim.plugins.importing import forget_aliases
         from ginsim.running.worker.workshop import Workshop
 
         # Strategies are seeded and imported here, and the caller's session must not feel it.
-        self._undo = contextlib.ExitStack()
         self._undo.callback(random.setstate, random.getstate())
         self._undo.callback(np.random.set_state, np.random.get_state())
         self._undo.callback(forget_aliases)
-        self._workshop = Workshop()
+        return partial(Workshop(debug=True).run, wreck=None)
 
     @property
     def slots(self) -> int:
@@ -61,7 +86,7 @@ class InProcess(Executor):
 
     def submit(self, task: str, sources: Sequence[Source], *args: Any) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(self._workshop.run(task, sources, args, None))
+        future.set_result(self._run(task, sources, args))
         return future
 
     def close(self) -> None:

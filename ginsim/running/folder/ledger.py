@@ -1,7 +1,9 @@
 """The lines of ledger.jsonl, each of which counts a stretch of deals as played."""
 
 import contextlib
+import re
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
@@ -61,6 +63,15 @@ class Entry(Stretch):
             with contextlib.suppress(ValidationError):
                 return cls.model_validate_json(line)
         return None
+
+
+def sound_entries(path: Path) -> Iterator[Entry]:
+    """The entries of a ledger that are whole, also where damage has joined a line to the next."""
+    with contextlib.suppress(FileNotFoundError), path.open("rb") as ledger:
+        for line in ledger:
+            for part in re.split(rb'(?=\{"crc32":\d+,"matchup")', line):
+                if part and (entry := Entry.from_line(part)):
+                    yield entry
 
 
 def _sealed(rest: bytes) -> bytes:

@@ -1,5 +1,7 @@
 """What run.json holds: all that is fixed before the first deal."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -10,24 +12,35 @@ from ginsim.options import spell_pairs
 from ginsim.plugins.params import Value
 from ginsim.running.experiment import Experiment
 
-FORMAT = 1
+FORMAT = 2
 
 
 class StrategyRecord(BaseModel):
-    """One strategy file as it was when the run began."""
+    """One strategy as it was when the run began, and what its play has shown since."""
 
-    path: str | None
-    """Where the file was, or None for a bundled bot and for one that was made in Python."""
+    path: str | None = None
+    """Its file, as named from the results folder. A bundled bot or a Python object has none."""
+    origin: str | None = None
+    """The same by a hash of its folder, in case only the results are moved."""
     bundled: bool
     entry: str
     """The name of the strategy's own file among `files`."""
     files: dict[str, str]
-    """The SHA-256 of the file, its helpers and its data, by path from their common folder."""
+    """The SHA-256 of the file, its helpers and the data that it loads, by their common folder."""
+    code: list[str] = []
+    search: list[str] = []
+    inputs: dict[str, str] = {}
+    """The same for all else that it has read or started, which workers aren't sent."""
+    variables: dict[str, str | None] = {}
+    """The same for the environment variables that it reads."""
     compiled: bool
+    reloaded: bool = False
+    """Whether it must be imported anew for each game."""
+    repeatable: bool = True
 
     @model_validator(mode="after")
     def _files_stay_below_their_folder(self) -> Self:
-        paths = [Path(name) for name in self.files]
+        paths = [Path(name) for name in (*self.files, *self.search)]
         if self.entry not in self.files or any(p.anchor or ".." in p.parts for p in paths):
             raise ValueError("the files must lie below one folder, and include the entry")
         return self
@@ -72,6 +85,11 @@ class Tuning(BaseModel):
     trials: list[Trial]
 
 
+def checksum(values: Mapping[str, Any]) -> str:
+    """A hash of JSON values, however they were laid out."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:32]
+
+
 class Manifest(BaseModel):
     """The experiment as it was asked for, and the matchups that it came to."""
 
@@ -81,8 +99,11 @@ class Manifest(BaseModel):
     rules: dict[str, Any]
     seed: int
     versions: dict[str, str]
-    engine: str
-    """A digest of how the engine plays; a run is resumed or replayed only by an equal one."""
+    play_version: int
+    """The game's. A run is resumed only under the same."""
+    shared_random: bool = False
+    """Whether players share Python's and NumPy's global generators, as they did in format 1."""
+    save_data: bool = False
     strategies: dict[str, StrategyRecord]
     matchups: list[Matchup]
     tuning: Tuning | None = None
@@ -93,6 +114,11 @@ class Manifest(BaseModel):
         if not used or not used <= self.strategies.keys():
             raise ValueError("there must be matchups, and each player's strategy must be listed")
         return self
+
+    def text(self) -> bytes:
+        """The manifest as JSON, with a checksum of its values."""
+        values = self.model_dump(mode="json")
+        return json.dumps(values | {"checksum": checksum(values)}, indent=1).encode()
 
     def deal_sets(self, matchup: int) -> int:
         """How many deal sets a matchup plays unless it stops early."""

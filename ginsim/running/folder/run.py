@@ -1,5 +1,7 @@
 """Reads a results folder. Nothing in it is ever run as code."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -11,11 +13,12 @@ from ginsim.errors import InputError
 from ginsim.game import Game
 from ginsim.running.experiment import MAX_SIZE
 from ginsim.running.folder.ledger import Entry, Stretch
-from ginsim.running.folder.manifest import FORMAT, Manifest
+from ginsim.running.folder.manifest import FORMAT, Manifest, checksum
 from ginsim.running.messages import Fault
 from ginsim.running.tally import Tally
 
 MANIFEST, LEDGER, SUMMARY = "run.json", "ledger.jsonl", "summary.json"
+SOURCES = "sources"
 REPORTED = ".report-files"
 """Lists the files of the report, which further play would outdate."""
 
@@ -37,9 +40,8 @@ class Progress:
 class Run:
     """A run's manifest and sums, finished or not."""
 
-    def __init__(self, manifest: Manifest, path: Path = Path(), trusted: bool = False) -> None:
-        """A run is `trusted` if this very process made its manifest."""
-        self.manifest, self.path, self.trusted = manifest, path.absolute(), trusted
+    def __init__(self, manifest: Manifest, path: Path = Path()) -> None:
+        self.manifest, self.path = manifest, path.absolute()
         self.matchups = [Progress() for _ in manifest.matchups]
         self.seconds = self.cpu_seconds = 0.0
         self._whole: set[Path] = set()
@@ -93,19 +95,28 @@ class Run:
         self.seconds += entry.seconds
         self.cpu_seconds += entry.cpu_seconds
 
-    def add_line(self, line: bytes) -> Entry | None:
+    def forget(self, matchups: Iterable[int]) -> None:
+        """Counts these matchups as unplayed."""
+        for matchup in matchups:
+            self.matchups[matchup] = Progress()
+
+    def fits(self, entry: Entry) -> bool:
+        """Whether a line of a ledger could be one of this run's."""
+        return (
+            entry.matchup in range(len(self.matchups))
+            and entry.stop - entry.start == entry.tally.deal_sets
+            and entry.stop <= MAX_SIZE
+            and entry.shards.keys() <= set(self.manifest.experiment.tables)
+        )
+
+    def add_line(self, line: bytes) -> bool:
         """Counts a line of the ledger, if it is sound and follows on from those before."""
         entry = Entry.from_line(line)
-        if (
-            entry is None
-            or entry.matchup not in range(len(self.matchups))
-            or entry.start != self.matchups[entry.matchup].tally.deal_sets
-            or entry.stop - entry.start != entry.tally.deal_sets
-            or not entry.shards.keys() <= set(self.manifest.experiment.tables)
-        ):
-            return None
-        self.add(entry)
-        return entry
+        if not (entry and self.fits(entry)):
+            return False
+        if follows := entry.start == self.matchups[entry.matchup].tally.deal_sets:
+            self.add(entry)
+        return follows
 
     def shards(
         self, table: str, matchup: int | None = None, deal_sets: range = range(MAX_SIZE)
@@ -144,7 +155,16 @@ def _read_manifest(path: Path) -> Manifest:
                 f"{path} has format {found}, and this ginsim reads up to format {FORMAT}. "
                 "Upgrade ginsim to open it."
             )
-        manifest = Manifest.model_validate_json(text)
+        values = json.loads(text)
+        if found == 1:  # Every release that wrote it played as version 1 of its game does.
+            values |= {"format": FORMAT, "play_version": 1, "shared_random": True}
+        sealed = values.pop("checksum", None)
+        manifest = Manifest.model_validate(values)
+        if found > 1 and sealed != checksum(values):
+            raise InputError(
+                f"{path / MANIFEST} is damaged or has been edited, so it no longer says what was "
+                "played. Put it back as it was, or start a new run from experiment.toml."
+            )
     except OSError as error:
         reason = f"it has no {MANIFEST}" if path.is_dir() else str(error.strerror).lower()
         raise InputError(f"{path} is not a results folder: {reason}.") from None

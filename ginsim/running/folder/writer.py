@@ -3,18 +3,18 @@
 import contextlib
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import tomli_w
 
 from ginsim.errors import InputError
 from ginsim.options import read_toml
-from ginsim.plugins.sources import Source, is_own
+from ginsim.plugins import places
+from ginsim.plugins.sources import Source, write
 from ginsim.running.experiment import Experiment
-from ginsim.running.folder.ledger import Entry, Stored
-from ginsim.running.folder.run import LEDGER, MANIFEST, REPORTED, SUMMARY, Run
+from ginsim.running.folder.ledger import Entry, sound_entries
+from ginsim.running.folder.run import LEDGER, MANIFEST, REPORTED, SOURCES, SUMMARY, Run
 
 _EXPERIMENT = "experiment.toml"
 _REPORT_FILE = re.compile(r"(charts|tables)/\w+\.(png|svg|csv)")
@@ -36,14 +36,46 @@ def replace(path: Path, parts: Iterable[bytes], sync: bool = False) -> None:
 
 def begin(run: Run, sources: Mapping[str, Source], repeat: Experiment) -> None:
     """Lays out a new folder. The manifest comes last, and makes it a run."""
+    folder = run.path.resolve()
     for key, source in sources.items():
-        source.save(
-            run.path / "sources" / key, [n for n in source.files if is_own(n, source.entry)]
-        )
+        record = run.manifest.strategies[key]
+        if source.path and not record.bundled:
+            record.path = places.name_of(source.path, folder)
+            record.origin = f"{places.token_of(source.path.parent)}/{source.path.name}"
+    _save_sources(run, sources)
     for table in run.manifest.experiment.tables:
         (run.path / table).mkdir()
     (run.path / LEDGER).touch()
-    _write_plan(run, repeat.settings())
+    replace(run.path / _EXPERIMENT, [tomli_w.dumps(repeat.settings()).encode()])
+    _write_manifest(run)
+
+
+def revise(run: Run, sources: Mapping[str, Source], dropped: Collection[int]) -> None:
+    """Notes what play has shown of the strategies, once the results that it spoils are gone."""
+    if dropped:
+        kept = (e for e in sound_entries(run.path / LEDGER) if e.matchup not in dropped)
+        rewrite(Run(run.manifest, run.path), ((entry, None) for entry in kept))
+    if run.manifest.save_data:
+        _save_sources(run, sources)
+    _write_manifest(run)
+
+
+def _save_sources(run: Run, sources: Mapping[str, Source]) -> None:
+    """Copies each strategy's code, and only if asked its data. Hidden files always stay out."""
+    for key, source in sources.items():
+        record, copies = run.manifest.strategies[key], run.path / SOURCES / key
+        for name in [*record.files, *record.inputs] if run.manifest.save_data else source.code:
+            original = source.original(name)
+            if name in source.code:
+                wanted = name == source.entry or original.resolve().suffix == ".py"
+            else:
+                wanted = not name.startswith("..") and not places.is_far(name)
+            hidden = source.path and places.is_hidden(original, run.path.parent)
+            if wanted and not hidden and not (copies / name).exists():
+                write(
+                    copies / name,
+                    source.files[name] if name in source.files else original.read_bytes(),
+                )
 
 
 def reopen(run: Run) -> None:
@@ -59,12 +91,12 @@ def reopen(run: Run) -> None:
     with contextlib.suppress(InputError):
         size = {key: repeat[key] for key in ("games", "hands") if key in repeat}
         repeat = read_toml(run.path / _EXPERIMENT) | ({} if run.manifest.tuning else size)
-    _write_plan(run, repeat)
-
-
-def _write_plan(run: Run, repeat: Mapping[str, Any]) -> None:
     replace(run.path / _EXPERIMENT, [tomli_w.dumps(repeat).encode()])
-    replace(run.path / MANIFEST, [run.manifest.model_dump_json(indent=1).encode()], sync=True)
+    _write_manifest(run)
+
+
+def _write_manifest(run: Run) -> None:
+    replace(run.path / MANIFEST, [run.manifest.text()], sync=True)
 
 
 def append(folder: Path, entry: Entry, shards: Mapping[str, bytes]) -> None:
@@ -74,37 +106,28 @@ def append(folder: Path, entry: Entry, shards: Mapping[str, bytes]) -> None:
         ledger.write(entry.line())
 
 
-def repair(run: Run, play_again: Callable[[Entry], Mapping[str, bytes]]) -> Run:
-    """Makes the files agree with the ledger's sound lines, after any kind of stop or damage."""
+def rewrite(run: Run, stretches: Iterable[tuple[Entry, Mapping[str, bytes] | None]]) -> None:
+    """Makes a folder hold just these stretches, and an empty `run` count them.
+
+    Each comes with its shards, unless those are in place.
+    """
     folder, tables = run.path, run.manifest.experiment.tables
-    sound = Run(run.manifest, folder)
     kept: set[Path] = set()
 
-    def lines(ledger: Iterable[bytes]) -> Iterator[bytes]:
-        for line in ledger:
-            if entry := sound.add_line(line):
-                if not all(entry.is_whole(folder, table) for table in entry.shards):
-                    shards = play_again(entry)
-                    entry.shards = {table: Stored.of(data) for table, data in shards.items()}
-                    sound.matchups[entry.matchup].stretches[-1].shards = entry.shards
-                    _write_shards(folder, entry, shards)
-                kept.update(entry.shard_path(folder, table) for table in entry.shards)
-                yield entry.line()
+    def lines() -> Iterator[bytes]:
+        for entry, shards in stretches:
+            run.add(entry)
+            _write_shards(folder, entry, shards or {})
+            kept.update(entry.shard_path(folder, table) for table in entry.shards)
+            yield entry.line()
 
     for table in tables:
         (folder / table).mkdir(exist_ok=True)
-    (folder / LEDGER).touch()
-    replace(folder / LEDGER, lines(_read_lines(folder / LEDGER)), sync=True)
+    replace(folder / LEDGER, lines(), sync=True)
     for table in tables:
         for pattern in ("[0-9]*-[0-9]*.parquet", ".*.draft"):
             for path in set((folder / table).glob(pattern)) - kept:
                 path.unlink()
-    return sound
-
-
-def _read_lines(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        yield from file
 
 
 def _write_shards(folder: Path, entry: Entry, shards: Mapping[str, bytes]) -> None:

@@ -1,47 +1,43 @@
 """Works out, within a worker, which strategy went wrong, where and in what position."""
 
+import os
+from pathlib import Path
+
 from ginsim.engine import Engine
 from ginsim.errors import IllegalMoveError
-from ginsim.plugins import blame
-from ginsim.plugins.sources import root_of
+from ginsim.plugins import blame, places
 from ginsim.running.messages import Fault, Setup, Wreck
 from ginsim.running.worker.workshop import Workshop
 from ginsim.seating import NEW_GAME, NOBODY
 
+_SECRET_LENGTH = 8
+
 
 def from_error(workshop: Workshop, setup: Setup, engine: Engine, error: BaseException) -> Fault:
-    """The fault behind an exception that stopped play. It may deal the table anew."""
+    """The fault behind an exception that stopped play."""
     blame.pass_on_interrupt(error)
-    watch = engine.table.watch
-    if watch.asked == NOBODY:
+    if engine.table.watch.asked == NOBODY:
         raise error
     refused = isinstance(error, IllegalMoveError) and not error.args
     cause = engine.explain_refusal() if refused else blame.cause(error)
-    fault = _fault(workshop, setup, engine, cause, blame.where(error))
-    if refused or not setup.entrants[fault.player].compiled:
-        return fault
-    # Compiled code raises without a line, so the game is played again with this player plain.
-    rotation = watch.rotation
-    again = workshop.table(setup, plain=fault.player)
-    try:
-        for _ in again.hands_of(fault.deal_set, rotation):
-            pass
-    except blame.STRATEGY_ERRORS as plain_error:
-        blame.pass_on_interrupt(plain_error)
-        if (again.table.watch.asked, again.table.watch.hand) == (fault.player, fault.hand):
-            return _fault(
-                workshop, setup, again, blame.cause(plain_error), blame.where(plain_error)
-            )
-    return fault
+    return _fault(workshop, setup, engine, cause, blame.where(error))
 
 
 def from_wreck(workshop: Workshop, setup: Setup, wreck: Wreck) -> Fault:
     """The fault that hung or crashed another worker."""
     engine = workshop.empty_table(setup, wreck)
     source = workshop.source(setup, engine.table.watch.asked)
-    root = root_of(source.path, source.entry) if source.path else None
-    files = [str(root / name) for name in source.files] if root else []
+    files = [str(source.original(name)) for name in source.code]
     return _fault(workshop, setup, engine, wreck.cause, blame.where_in_text(wreck.stack, files))
+
+
+def _publishable(text: str, home: Path) -> str:
+    """A fault is stored with the results, so it goes without folders and variables' values."""
+    text = places.without_folders(text, [home, Path.cwd(), Path(os.path.expanduser("~"))])  # noqa: PTH111
+    for name, value in os.environ.items():
+        if len(value) >= _SECRET_LENGTH and not value.isalpha():
+            text = text.replace(value, f"${name}")
+    return text
 
 
 def _fault(
@@ -55,11 +51,13 @@ def _fault(
     code = getattr(strategy.functions.get(watch.question), "__code__", None)
     if code and not where:
         where = blame.show_line(code.co_filename, code.co_firstlineno)
+    file = Path(getattr(strategy.module, "__file__", "its class"))
+    home = file.absolute().parent
     return Fault(
         player=player,
         name=setup.entrants[player].name,
-        cause=f"{name}() {cause}",
-        where=where or str(workshop.source(setup, player).path or "its class"),
+        cause=_publishable(f"{name}() {cause}", home),
+        where=_publishable(where or str(file), home),
         deal_set=watch.deal_set,
         game=watch.deal_set * engine.players + watch.rotation,
         hand=watch.hand,

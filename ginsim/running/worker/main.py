@@ -1,7 +1,9 @@
 """A worker process: runs the tasks that arrive on its standard input, until that is closed."""
 
+import atexit
 import contextlib
 import faulthandler
+import gc
 import mmap
 import os
 import pickle
@@ -10,40 +12,110 @@ import signal
 import sys
 import threading
 import traceback
+from _thread import interrupt_main
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from ginsim.errors import InputError, RunError
+from ginsim.plugins import blame
+from ginsim.running.messages import ENDING_SECONDS
+from ginsim.running.worker import guards
+from ginsim.running.worker.console import Console
 from ginsim.running.worker.workshop import Workshop
 
+_LEAVING_SECONDS = 1.0
+"""How long a worker that is told to end in mid-task has to leave that task."""
 
-def main(board_path: str, stack_path: str) -> None:
+
+class _Ended(BaseException):
+    """The parent has closed the pipe, or is gone."""
+
+
+class _Worker:
+    def __init__(self, board: Path, debug: bool) -> None:
+        self._folder = board.parent
+        self._inbox, self._outbox = _take_over_streams()
+        self._messages: SimpleQueue[bytes | None] = SimpleQueue()
+        self._ending, self._left = threading.Event(), threading.Event()
+        with board.open("r+b") as file:
+            self._workshop = Workshop(mmap.mmap(file.fileno(), 0), debug)
+        guards.protect([self._inbox.fileno(), self._outbox.fileno()])
+        blame.user_at_hand = debug
+        if debug:
+            sys.stdin = sys.stdout = Console(self._send, self._receive)
+        else:
+            sys.breakpointhook = _refuse_breakpoint
+
+    def serve(self) -> None:
+        """Returns when it is time to end, so that Python closes files and runs `atexit`."""
+        signal.signal(signal.SIGINT, self._interrupted)
+        atexit.register(self._last_of_all)
+        threading.Thread(target=self._listen, daemon=True).start()
+        # A broken pipe means that the parent has gone.
+        with contextlib.suppress(_Ended, OSError):
+            try:
+                while True:
+                    self._send(_reply(self._workshop, self._receive()))
+            finally:
+                self._left.set()
+
+    def _receive(self) -> bytes:
+        if (message := self._messages.get()) is None:
+            raise _Ended
+        return message
+
+    def _send(self, message: object) -> None:
+        pickle.dump(message, self._outbox, pickle.HIGHEST_PROTOCOL)
+        self._outbox.flush()
+
+    def _interrupted(self, *_: object) -> None:
+        if self._ending.is_set() and not self._left.is_set():
+            raise _Ended
+
+    def _listen(self) -> None:
+        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                self._messages.put(pickle.load(self._inbox))
+        # The parent may have been killed, and a worker must not outlive it even in mid-task.
+        shutil.rmtree(self._folder, ignore_errors=True)
+        if self._workshop.has_users_code:
+            self._ending.set()
+            self._messages.put(None)
+            interrupt_main()
+            if self._left.wait(_LEAVING_SECONDS):
+                threading.Event().wait(ENDING_SECONDS)
+        _signal_group("SIGKILL")
+        os._exit(0)
+
+    def _last_of_all(self) -> None:
+        self._workshop.flush()
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        _signal_group("SIGTERM")  # Ends the programs that strategies have started.
+
+
+def main(board_path: str, stack_path: str, debug: bool) -> None:
     """Serves a parent, which watches `board_path` and reads `stack_path` after a death."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    inbox, outbox = _take_over_streams()
-    tasks: SimpleQueue[bytes] = SimpleQueue()
-    listener = threading.Thread(target=_listen, args=(inbox, tasks, Path(board_path)), daemon=True)
-    listener.start()
-    sys.breakpointhook = _refuse_breakpoint
-    try:
-        with Path(board_path).open("r+b") as board, Path(stack_path).open("w") as stack:
-            faulthandler.enable(stack)
-            if hasattr(faulthandler, "register"):
-                faulthandler.register(signal.SIGTERM, stack, chain=True)
-            workshop = Workshop(mmap.mmap(board.fileno(), 0))
-            while True:
-                pickle.dump(_reply(workshop, tasks.get()), outbox, pickle.HIGHEST_PROTOCOL)
-                outbox.flush()
-    except OSError:
-        listener.join(5)  # If this is because the parent has gone, the listener ends the process.
-        raise
+    with contextlib.suppress(FileNotFoundError):  # The run has ended already.
+        stack = os.open(stack_path, os.O_WRONLY)
+        faulthandler.enable(stack)
+        if hasattr(faulthandler, "register"):
+            faulthandler.register(signal.SIGTERM, stack, chain=True)
+        worker = _Worker(Path(board_path), debug)
+        gc.freeze()  # Numba's many objects needn't be searched again, as they would be at the end.
+        worker.serve()
+
+
+def _signal_group(name: str) -> None:
+    with contextlib.suppress(AttributeError):  # Only POSIX has process groups.
+        os.killpg(os.getpid(), getattr(signal, name))
 
 
 def _reply(workshop: Workshop, task: bytes) -> Any:
     try:
         return workshop.run(*pickle.loads(task))
-    except InputError as error:
+    except (InputError, KeyboardInterrupt) as error:
         return error
     except MemoryError:
         return RunError("A worker ran out of memory. Try fewer --jobs.")
@@ -58,18 +130,6 @@ def _take_over_streams() -> tuple[BinaryIO, BinaryIO]:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     return inbox, outbox
-
-
-def _listen(inbox: BinaryIO, tasks: SimpleQueue[bytes], board: Path) -> None:
-    try:
-        while True:
-            tasks.put(pickle.load(inbox))
-    finally:
-        # The parent is gone, perhaps killed, and a worker must not outlive it even in mid-task.
-        shutil.rmtree(board.parent, ignore_errors=True)
-        with contextlib.suppress(AttributeError):  # Only POSIX has process groups.
-            os.killpg(os.getpid(), signal.SIGKILL)
-        os._exit(0)
 
 
 def _refuse_breakpoint() -> None:

@@ -3,29 +3,48 @@
 import time
 
 from ginsim.engine import Engine, Sheet
+from ginsim.plugins import loading
 from ginsim.plugins.blame import STRATEGY_ERRORS
-from ginsim.running.messages import Chunk, Fault, Played, Wreck
+from ginsim.running.messages import Chunk, Fault, Played, Seen, Wreck
 from ginsim.running.tally import Sums, Tally
 from ginsim.running.worker import faults
+from ginsim.running.worker.audit import Sample
 from ginsim.running.worker.workshop import Workshop
 from ginsim.scoresheet import look_size
 
 
 def play_chunk(workshop: Workshop, chunk: Chunk, wreck: Wreck | None) -> Played:
-    """Plays the chunk, or the part of it before a fault."""
-    fault = wreck and faults.from_wreck(workshop, chunk.setup, wreck)
+    """Plays the chunk, or the part of it before a fault, and audits some of it."""
+    setup, fault = chunk.setup, None
+    if wreck and wreck.auditing:
+        workshop.auditor.give_up(wreck.seconds)
+    elif wreck:
+        fault = faults.from_wreck(workshop, setup, wreck)
     while True:
         if fault:
             before = range(chunk.deal_sets.start, fault.deal_set)
             chunk = chunk._replace(deal_sets=before, seconds=None)
-        engine = workshop.table(chunk.setup)
+        engine, sample = workshop.table(setup), Sample()
         try:
-            return _play(engine, chunk, fault)
+            played = _play(engine, chunk, fault, sample)
+            break
         except STRATEGY_ERRORS as error:
-            fault = faults.from_error(workshop, chunk.setup, engine, error)
+            fault = faults.from_error(workshop, setup, engine, error)
+    if workshop.is_tainted():
+        return played
+    handed_over = [engine.table.seats[p].policy.handed_over for p in range(engine.players)]
+    games = len(played.deal_sets) * engine.players
+    causes = workshop.auditor.audit(chunk, sample, games, played.seconds)
+    sources = [workshop.source(setup, position) for position in range(engine.players)]
+    uses = [loading.as_originals(source, workshop.uses[source.digest]) for source in sources]
+    seen = (
+        Seen(uses[p], copy.state.changed, handed_over[p], causes.get(p))
+        for p, copy in enumerate(workshop.copies(setup))
+    )
+    return played._replace(seen=tuple(seen))
 
 
-def _play(engine: Engine, chunk: Chunk, fault: Fault | None) -> Played:
+def _play(engine: Engine, chunk: Chunk, fault: Fault | None, sample: Sample) -> Played:
     shards = []
     if chunk.tables and chunk.deal_sets:
         from ginsim.running.worker.shards import Shard
@@ -38,6 +57,7 @@ def _play(engine: Engine, chunk: Chunk, fault: Fault | None) -> Played:
     step = 1 if chunk.seconds else len(rest)
     while rest:
         batch = engine.play(sheet, rest[:step])
+        sample.add(batch, engine.players)
         for shard in shards:
             shard.add(batch)
         rest = range(batch.deal_sets.stop, rest.stop)
@@ -54,6 +74,7 @@ def _play(engine: Engine, chunk: Chunk, fault: Fault | None) -> Played:
         time.process_time() - cpu_began,
         time.perf_counter() - began,
         fault,
+        engine.table.watch.decisions,
     )
 
 

@@ -14,6 +14,7 @@ from ginsim.running.messages import Replayed, Setup, Wreck
 from ginsim.running.worker import columns, faults
 from ginsim.running.worker.workshop import Workshop
 from ginsim.scoresheet import GameResult
+from ginsim.seating import NEW_GAME
 
 _CARD_NAMES = [show_card(card) for card in range(64) if is_card(card)]
 _CARD_CODES = np.array([*(np.cumsum([is_card(card) for card in range(64)]) - 1), -1], np.int8)
@@ -29,7 +30,10 @@ def replay_games(
     recorder = _Recorder(engine, tell)
     try:
         for game in games:
-            if not recorder.play(game, fault.hand if fault and fault.game == game else None):
+            ended = fault and fault.game == game
+            if ended and _before_the_deal(workshop, setup, wreck):
+                break
+            if not recorder.play(game, fault.hand if fault and ended else None):
                 break
     except STRATEGY_ERRORS as error:
         recorder.break_off(engine)
@@ -38,6 +42,10 @@ def replay_games(
         if wreck:
             recorder.break_off(workshop.empty_table(setup, wreck))
     return Replayed({} if fault else recorder.tables(setup.matchup, games), recorder.told, fault)
+
+
+def _before_the_deal(workshop: Workshop, setup: Setup, wreck: Wreck | None) -> bool:
+    return bool(workshop.empty_table(setup, wreck).table.watch.question == NEW_GAME)
 
 
 class _Recorder:
@@ -52,8 +60,6 @@ class _Recorder:
         engine = self._engine
         table, steps, public = engine.table, engine.steps, engine.table.public
         table.logging = True
-        if last_deal == 0 and not self._tell:
-            return False
         steps.start_game(table, *divmod(game, engine.players))
         while not table.game_over:
             steps.deal(table)

@@ -3,129 +3,202 @@
 import contextlib
 import ctypes
 import pkgutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any
-
-from numba.core import event
+from typing import TYPE_CHECKING, Any
 
 from ginsim.catalog import GAMES
 from ginsim.engine import Engine
-from ginsim.plugins import loading
-from ginsim.plugins.objects import Imported, Origin, check_unchanged
+from ginsim.plugins import compiling, loading, objects, places, tracking
+from ginsim.plugins.copies import Copy
+from ginsim.plugins.objects import Imported, Origin
 from ginsim.plugins.params import bind
-from ginsim.plugins.seats import seat
+from ginsim.plugins.seats import Upkeep, seat
 from ginsim.plugins.sources import Source
 from ginsim.plugins.strategy import Strategy
-from ginsim.running.messages import (
-    BOARD_BYTES,
-    COMPILING,
-    HEADER_BYTES,
-    LOADING,
-    Setup,
-    Wreck,
-)
+from ginsim.plugins.uses import Uses
+from ginsim.running.messages import LOADING, Setup, Wreck
+from ginsim.running.worker.board import Board
 from ginsim.seating import NOBODY, Watch
 
+if TYPE_CHECKING:
+    from ginsim.running.worker.audit import Auditor
 
-class Workshop(event.Listener):  # type: ignore[misc]
+
+class Workshop:
     """Runs tasks. Each is a function that takes the workshop first, and a `wreck` by keyword."""
 
-    def __init__(self, board: Any = None) -> None:
-        self._board = memoryview(board or bytearray(BOARD_BYTES))
-        self.memory = self._board[HEADER_BYTES:]
-        self._watch = Watch.from_buffer(self.memory)
-        self._states: list[int] = []
+    def __init__(self, memory: Any = None, debug: bool = False) -> None:
+        """With `debug`, all plays as plain Python."""
+        self.board, self.debug = Board(memory), debug
+        self._watch = Watch.from_buffer(self.board.table)
         self._sources: dict[str, Source] = {}
-        self._strategies: dict[str, Strategy] = {}
+        self._copies: dict[tuple[str, str], Copy] = {}
+        self._draws: dict[str, bool] = {}
+        self._seated: list[str] = []
+        self._loading: str | None = None
+        self._in_task: list[Copy] = []
+        self.uses: dict[str, Uses] = defaultdict(Uses)
+        """What each strategy has used within this task, by the digest of its source."""
+        self.has_users_code = False
+
+    @cached_property
+    def auditor(self) -> "Auditor":
+        """Keeps the account of this worker's audits."""
+        from ginsim.running.worker.audit import Auditor
+
+        return Auditor(self)
 
     def run(self, task: str, sources: Iterable[Source], args: Any, wreck: Wreck | None) -> Any:
         """Runs the function that `task` names, such as `module:function`."""
         self._sources |= {source.digest: source for source in sources}
-        self._watch.asked = NOBODY
         function = pkgutil.resolve_name(task)
-        with event.install_listener("numba:compile", self):
-            try:
-                return function(self, *args, wreck=wreck)
-            finally:
-                self._watch.asked = NOBODY
+        self.uses.clear()
+        with self.board.showing_compiler(), tracking.noting(self._whose):
+            while True:
+                self._watch.asked, self._in_task = NOBODY, []
+                try:
+                    result = function(self, *args, wreck=wreck)
+                finally:
+                    self._watch.asked = NOBODY
+                    self.flush()
+                if not self.is_tainted():
+                    return result
+                for copy in self._in_task:
+                    copy.state.tainted = False
+
+    def is_tainted(self) -> bool:
+        """Whether a game of this task began with globals that an earlier game had changed.
+
+        The task is then run again. This time those globals are known, and are put back.
+        """
+        for copy in self._in_task:
+            copy.state.look()
+        return any(copy.state.tainted for copy in self._in_task)
+
+    def flush(self) -> None:
+        """Flushes the files that strategies keep open."""
+        for copy in self._copies.values():
+            copy.state.flush()
 
     def load(
         self, name: str, origin: Origin, game: str, params: Mapping[str, object]
-    ) -> tuple[Strategy, Source]:
-        """Imports a strategy afresh, and finds the files that it depends on."""
+    ) -> tuple[Strategy, Source, Uses]:
+        """Imports a strategy afresh, and finds what it depends on."""
         if isinstance(origin, Source):
-            return self.loaded(name, origin, game), origin
-        engine = GAMES[game].engine
+            return self.copy(name, origin, game).strategy, origin, self.uses[origin.digest]
+        made = []
 
         def try_out(module: ModuleType) -> None:
             if isinstance(origin, Imported):
-                check_unchanged(origin, module)
-            if (strategy := Strategy(name, module, engine)).cls:
+                objects.check_unchanged(origin, module)
+            made.append(Copy(name, GAMES[game].engine, module, lambda: self._restore(source, "")))
+            if (strategy := made[0].strategy).cls:
                 with contextlib.suppress(Exception, SystemExit):  # Play will report it as a fault.
                     strategy.instance(bind(name, strategy.params, params))
 
-        with self._loading():
-            module, source = loading.read(
-                origin if isinstance(origin, Path) else origin.path, try_out
-            )
-        self._strategies[source.digest] = Strategy(name, module, engine)
-        return self._strategies[source.digest], source
+        path = origin if isinstance(origin, Path) else origin.path
+        self.has_users_code |= not path.is_relative_to(places.BUNDLED)
+        with self.board.showing(LOADING):
+            _, source, uses = loading.read(path, try_out)
+        self._copies[source.digest, ""] = made[0]
+        return made[0].strategy, source, uses
 
-    def loaded(self, name: str, source: Source, game: str) -> Strategy:
-        """The strategy with these files, imported once."""
-        if source.digest not in self._strategies:
+    def copy(
+        self, name: str, source: Source, game: str, label: str = "", new: bool = False
+    ) -> Copy:
+        """One of the copies of a strategy, which is imported once unless a `new` one is wanted."""
+        key = source.digest, label
+        if new and key in self._copies:
+            self._copies.pop(key).state.flush()
+        if key not in self._copies:
+            module = self.live(source) or self._restore(source, label)
             engine = GAMES[game].engine
-            with self._loading():
-                self._strategies[source.digest] = Strategy(name, loading.restore(source), engine)
-        return self._strategies[source.digest]
+            self._copies[key] = Copy(name, engine, module, lambda: self._restore(source, label))
+        return self._copies[key]
+
+    def live(self, source: Source) -> ModuleType | None:
+        """The caller's own objects, if they are being debugged within the caller's process."""
+        return objects.live(source) if self.debug else None
+
+    def _restore(self, source: Source, label: str) -> ModuleType:
+        self.has_users_code |= not (source.path and source.path.is_relative_to(places.BUNDLED))
+        self._loading = source.digest
+        try:
+            with self.board.showing(LOADING):
+                return loading.restore(source, label)
+        finally:
+            self._loading = None
+
+    def _whose(self) -> Uses | None:
+        asked = self._watch.asked
+        deciding = self._seated[asked] if 0 <= asked < len(self._seated) else None
+        return self.uses[digest] if (digest := self._loading or deciding) else None
 
     def strategy(self, setup: Setup, position: int) -> Strategy:
-        """The strategy of a player."""
-        return self.loaded(setup.entrants[position].name, self.source(setup, position), setup.game)
+        """The strategy of a player, in the first of its copies."""
+        name = setup.entrants[position].name
+        return self.copy(name, self.source(setup, position), setup.game).strategy
 
     def source(self, setup: Setup, position: int) -> Source:
         """The files of a player."""
         return self._sources[setup.entrants[position].source]
 
-    def table(self, setup: Setup, plain: int | None = None) -> Engine:
-        """The matchup, seated. The player at `plain` runs as plain Python in any case."""
-        engine = self.empty_table(setup)
+    def is_compiled(self, setup: Setup, position: int) -> bool:
+        """Whether a player runs as machine code here."""
+        wanted = setup.entrants[position].compiled and not self.debug
+        return wanted and not compiling.why_not_compiled(self.strategy(setup, position))
+
+    def copies(self, setup: Setup, label: str = "", new: Iterable[int] = ()) -> list[Copy]:
+        """Each player's own copy. Compiled code changes no globals, so it needs none."""
+        sources, found = [entrant.source for entrant in setup.entrants], []
         for position, entrant in enumerate(setup.entrants):
-            compiled = entrant.compiled and position != plain
-            seat(engine, position, self.strategy(setup, position), entrant.params, compiled)
+            before = (
+                0
+                if self.is_compiled(setup, position)
+                else sources[:position].count(sources[position])
+            )
+            own = f"{label}{before or ''}"
+            source = self.source(setup, position)
+            found.append(self.copy(entrant.name, source, setup.game, own, position in new))
+        return found
+
+    def table(self, setup: Setup, plain: list[Copy] | None = None) -> Engine:
+        """The matchup, seated. If `plain` copies are given, those play, and none is compiled."""
+        copies = plain or self.copies(setup)
+        engine = self.empty_table(setup)
+        self._seated = [entrant.source for entrant in setup.entrants]
+        drawers = sum(bool(copy.strategy.reach.random_at) for copy in copies)
+        for position, (entrant, copy) in enumerate(zip(setup.entrants, copies, strict=True)):
+            compiled = not plain and self.is_compiled(setup, position)
+            renew = copy.reloaded if entrant.reloaded else copy.restored
+            copy.start_matchup((entrant.params, setup.rules, setup.single_hand, len(copies)))
+            seeded = not entrant.compiled and self._draws_random_numbers(setup, position)
+            upkeep = Upkeep(
+                None if self.live(self.source(setup, position)) else renew,
+                seeded,
+                seeded and drawers > 1 and not setup.shared_random,
+            )
+            seat(engine, position, copy.strategy, entrant.params, compiled, upkeep)
+            self._in_task += [] if compiled or plain else [copy]
         return engine
+
+    def _draws_random_numbers(self, setup: Setup, position: int) -> bool:
+        """Seeding takes as long as a whole hand, so it is spared where nothing could notice."""
+        source = setup.entrants[position].source
+        if source not in self._draws:
+            self._draws[source] = compiling.draws_random_numbers(self.strategy(setup, position))
+        return self._draws[source]
 
     def empty_table(self, setup: Setup, wreck: Wreck | None = None) -> Engine:
         """A table without strategies; with a wreck, as it stood when that worker died."""
         game = GAMES[setup.game]
         rules = game.rules.checked(setup.rules, "rule")
-        memory = None if wreck else self.memory
+        memory = None if wreck else self.board.table
         engine = game.engine(rules, len(setup.entrants), setup.seed, setup.single_hand, memory)
         if wreck:
             ctypes.memmove(ctypes.addressof(engine.table), wreck.table, ctypes.sizeof(engine.table))
         return engine
-
-    @contextlib.contextmanager
-    def _loading(self) -> Iterator[None]:
-        self._enter(LOADING)
-        try:
-            yield
-        finally:
-            self._leave()
-
-    def on_start(self, compilation: Any) -> None:
-        """Tells the parent that this wait is the compiler's, not the strategy's."""
-        self._enter(COMPILING)
-
-    def on_end(self, compilation: Any) -> None:
-        """Ends what `on_start` began."""
-        self._leave()
-
-    def _enter(self, state: int) -> None:
-        self._states.append(self._board[0])
-        self._board[0] = state
-
-    def _leave(self) -> None:
-        self._board[0] = self._states.pop()
