@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slow lint bench train
+.PHONY: run test test-all lint bench train
 
 run: .venv/run.stamp
 	$(BIN)/ginsim tournament
@@ -9,7 +9,7 @@ run: .venv/run.stamp
 test: lint
 	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
 
-test-slow: .venv/dev.stamp
+test-all: test
 	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
 
 lint: .venv/dev.stamp

@@ -8,6 +8,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from benchmarks.measure import Bench, Row
 from ginsim.gin.rules import GIN
@@ -24,6 +25,8 @@ _USERS = [
     ("500 Rum file", "", "rum500", "2e6", None),
     ("500 Rum class", "--class", "rum500", "3e4", None),
 ]
+_UNGUARDED = "ff9d7a4"
+"""The commit of version 0.2.0."""
 _TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
 
 
@@ -39,6 +42,23 @@ def engine(bench: Bench) -> Iterator[Row]:
     games = bench.play(f"{SIMPLE} --jobs 1", "--games 2000000")
     rate, single = games.hands / games.cpu, one.hands / one.cpu
     yield Row("The same as 2M whole games", f"{rate:,.0f} hands/s", rate / single, "× hands", 0.9)
+
+
+def guards(bench: Bench) -> Iterator[Row]:
+    """What the guards and the audit cost, against the last release without them."""
+    bench.run("ginsim new guarded.py")
+    before = bench.release(_UNGUARDED)
+    for case, arguments, size in [
+        ("simple v simple", SIMPLE, "--hands 20000000"),
+        ("a user's file v itself", "match guarded.py guarded.py", "--hands 10000000"),
+    ]:
+        turns = [
+            [bench.play(f"{arguments} --jobs 1", size, **env).cpu for env in ({}, before)]
+            for _ in range(3)
+        ]
+        now, then = map(median, zip(*turns, strict=True))
+        measured = f"{now:.1f} CPU-s against {then:.1f}"
+        yield Row(f"Guards and audit, {case}", measured, now / then, "× 0.2.0", at_most=1.1)
 
 
 def scale(bench: Bench) -> Iterator[Row]:
@@ -248,4 +268,17 @@ def _dask(bench: Bench) -> Iterator[str]:
         yield json.loads(file.read_text())["address"]
 
 
-GROUPS = (startup, engine, bots, users, rummy, studies, limits, commands, calls, cluster, scale)
+GROUPS = (
+    startup,
+    engine,
+    guards,
+    bots,
+    users,
+    rummy,
+    studies,
+    limits,
+    commands,
+    calls,
+    cluster,
+    scale,
+)

@@ -80,11 +80,20 @@ class Bench:
         """The run of median wall time, after one that fills the cache."""
         return sorted([self.run(command, stdin) for _ in range(times + 1)][1:])[times // 2]
 
-    def play(self, arguments: str, size: str) -> Cost:
+    def play(self, arguments: str, size: str, **env: str) -> Cost:
         """A recorded run without a report, after a tiny one that fills the cache."""
         command = f"ginsim {arguments} --seed 1 --no-report --json"
-        self.run(f"{command} {size.split()[0]} 2")
-        return self.run(f"{command} {size}")
+        self.run(f"{command} {size.split()[0]} 2", **env)
+        return self.run(f"{command} {size}", **env)
+
+    def release(self, commit: str) -> dict[str, str]:
+        """The environment in which `ginsim` is the release at a commit of this repository."""
+        tree = self.folder / commit
+        command = ["git", "archive", "--format=zip", "--output", f"{tree}.zip", commit]
+        subprocess.run(command, cwd=Path(__file__).parents[1], check=True)
+        shutil.unpack_archive(f"{tree}.zip", tree)
+        self.run(f"pip install --quiet --no-deps --target {tree.name}/site ./{tree.name}")
+        return {"PYTHONPATH": str(tree / "site")}
 
     @cached_property
     def imports(self) -> float:

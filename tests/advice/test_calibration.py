@@ -15,6 +15,8 @@ from ginsim.gin.turns import play_move
 from ginsim.running.executors.local import Local
 from ginsim.running.notices import Notices
 
+pytestmark = pytest.mark.slow
+
 
 def as_typed(view):
     """A discard decision as a person would type it, with none of the hand's history."""

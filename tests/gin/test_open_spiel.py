@@ -11,6 +11,8 @@ from ginsim.gin.rules import Outcome
 from ginsim.gin.state import Action
 from ginsim.melds import Melds, separate
 
+pytestmark = pytest.mark.slow
+
 GAME = pyspiel.load_game("gin_rummy")
 UTILS = pyspiel.gin_rummy.GinRummyUtils(13, 4, 10)
 UPCARD, STOCK, PASS, KNOCK, MELD = 52, 53, 54, 55, 56

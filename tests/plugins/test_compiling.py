@@ -218,6 +218,7 @@ def test_compiled_code_prints_a_view_and_its_cards_as_python_does(capfd):
     assert "opponent holds" in printed and printed == capfd.readouterr().out
 
 
+@pytest.mark.slow
 def test_racing_first_runs_a_damaged_cache_and_no_cache_all_work(tmp_path):
     hand = ["hand", "5s 6s 4c 5c 6c 7c 3d 6d 3h 5h 6h", "--json"]
     env = os.environ | {"GINSIM_CACHE": str(tmp_path / "cache")}

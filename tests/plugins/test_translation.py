@@ -124,6 +124,7 @@ def test_a_trip_undoes_what_the_decision_wrote_and_drew():
     assert player(results)["compiled"]
 
 
+@pytest.mark.slow
 def test_a_policy_that_trips_in_a_playout_gets_pythons_value():
     knock = """
         table = kit.playout_table(view, policy, policy)
@@ -188,6 +189,7 @@ def test_try_and_generators_which_leak_when_compiled_run_plain():
     assert "a generator" in compiling.why_not_compiled(loaded(case("leaves_generator.py")))
 
 
+@pytest.mark.slow
 def test_memory_stays_flat_when_each_trip_leaks():
     draw = "room = np.ones(20_000)\nreturn room[view.turn] * 2**-view.turn > 1"
     file = bot("mine.py", "import numpy as np", draw=draw)
@@ -202,6 +204,7 @@ def test_memory_stays_flat_when_each_trip_leaks():
         parent.wait()
 
 
+@pytest.mark.slow
 def test_numbas_settings_leave_no_trace(tmp_path):
     """The store is shared with the other tests, but for the two bots' own code."""
     marked = f"\nMARK = {time.time_ns()}\ndef hand_ended(view): return MARK\n"

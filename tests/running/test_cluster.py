@@ -20,6 +20,8 @@ from ginsim.running.executors import cluster as executors
 from ginsim.running.executors import remote
 from ginsim.running.notices import Notices
 
+pytestmark = pytest.mark.slow
+
 DASK = [sys.executable, "-m", "dask"]
 
 

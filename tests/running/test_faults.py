@@ -47,6 +47,7 @@ def misbehaving(line):
 
 
 @pytest.mark.parametrize(("line", "cause", "has_line"), FAULTS.values(), ids=FAULTS)
+@pytest.mark.slow
 def test_a_fault_ends_its_matchup_and_replays(cli, line, cause, has_line):
     options = ["--games", 400, "--seed", 1, "--timeout", 0.5, "--no-report", "--jobs", 1]
     done = cli("match", "simple", misbehaving(line), *options, "--json", status=1)

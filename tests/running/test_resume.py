@@ -19,6 +19,8 @@ import ginsim
 from ginsim.catalog import GAMES
 from ginsim.running import schedule
 
+pytestmark = pytest.mark.slow
+
 RUN = ["tournament", "simple", "greedy", "eager", "--games", "60000", "--seed", "9"]
 RUN += ["--set", "gin_bonus=40", "--no-report", "--jobs", "2", "--out"]
 SMALL = {"games": 400, "seed": 9}

@@ -22,6 +22,7 @@ OPTIONS = [
 
 
 @pytest.mark.parametrize(("rules", "name"), BOTS)
+@pytest.mark.slow
 def test_it_passes_ginsim_check(rules, name):
     findings = ginsim.check(name, rules=rules, jobs=1)
     assert {"legal", "repeatable", "stateless", "compiled"} <= {f.check for f in findings}

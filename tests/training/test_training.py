@@ -22,6 +22,8 @@ from training.lessons import ending_shares
 from training.network import Network
 from training.optimizer import Soap
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def apart():

@@ -91,7 +91,9 @@ class Statements(Calls):
             changed = self.call(function, self.visit(target), self.visit(node.value))
             return self._store(target, changed)
         made: Block = []
-        place = [self._kept(self.visit(part), made) for part in (target.value, target.slice)]
+        # A copy of an array's variable would count a reference, which is slow.
+        parts = map(self.visit, (target.value, target.slice))
+        place = [each if isinstance(each, ast.Name) else self._kept(each, made) for each in parts]
         value = self.call(function, self.call(containers.get_item, *place), self.visit(node.value))
         return [*made, ast.Expr(self.call(containers.set_item, value, *place))]
 
