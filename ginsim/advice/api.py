@@ -72,7 +72,7 @@ def _recorded(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
     players = run.manifest.matchups[number].players
     keys = {player.strategy for player in players}
     sources = find_sources(run, keys, query.use_saved_sources, strict=False)
-    setup = setup_of(run.manifest, sources, number)
+    setup = setup_of(run.manifest, sources, number, replay=True)
     bots = [Bot(e, sources[p.strategy]) for e, p in zip(setup.entrants, players, strict=True)]
     with Execution(jobs=1, debug=query.debug).local(
         query.timeout, notices, 0, objects.values()

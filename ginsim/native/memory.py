@@ -16,10 +16,10 @@ def keep_for_undo(builder: Any, start: Any, size: int, index: Any) -> None:
     mask, bit = builder.gep(start, [index.type(size)]), builder.shl(index.type(1), index)
     saved = builder.load(mask)
     copy = builder.gep(mask, [builder.add(index, index.type(1))])
+    # A branch here would be a guess at the bot's cards, which the processor often gets wrong.
     first = cgutils.is_null(builder, builder.and_(saved, bit))
-    with builder.if_then(first, likely=True):
-        builder.store(builder.load(builder.gep(start, [index])), copy)
-        builder.store(builder.or_(saved, bit), mask)
+    builder.store(builder.load(builder.select(first, builder.gep(start, [index]), copy)), copy)
+    builder.store(builder.or_(saved, bit), mask)
 
 
 def _copy_start(typing_context: Any, target: Any, source: Any, size: Any) -> Any:

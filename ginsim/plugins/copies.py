@@ -17,10 +17,7 @@ class Copy:
     ) -> None:
         self._name, self._engine, self._load = name, engine, load
         self._setting: object = None
-        self._adopt(module)
-
-    def _adopt(self, module: ModuleType) -> None:
-        self.strategy, self.state = Strategy(self._name, module, self._engine), State(module)
+        self.strategy, self.state = Strategy(name, module, engine), State(module)
         importing.on_later_imports(module, self.state.add)
 
     def start_matchup(self, setting: object) -> None:
@@ -37,5 +34,6 @@ class Copy:
     def reloaded(self) -> Strategy:
         """The same, for one that keeps state where it can't be put back."""
         self.state.flush()
-        self._adopt(self._load())
+        module = self._load()
+        self.strategy, self.state = Strategy(self._name, module, self._engine), State(module, 0)
         return self.strategy

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import logging
 import random
 import shutil
 import tempfile
@@ -72,6 +73,20 @@ def _imported(importer: Importer) -> ModuleType:
     except (*blame.STRATEGY_ERRORS, GeneratorExit) as error:
         blame.pass_on_interrupt(error)
         raise InputError(f"{importer.path.name} can't be loaded: {blame.describe(error)}") from None
+
+
+@contextlib.contextmanager
+def same_log_handlers(wanted: bool) -> Iterator[None]:
+    """Loggers belong to the process, so each further copy of a strategy would repeat its lines."""
+
+    def loggers() -> list[logging.Logger]:
+        known = logging.root.manager.loggerDict.values() if wanted else ()
+        return [logging.root, *(each for each in known if isinstance(each, logging.Logger))]
+
+    before = {logger: list(logger.handlers) for logger in loggers()}
+    yield
+    for logger in loggers() if wanted else ():
+        logger.handlers[:] = before.get(logger, logger.handlers)
 
 
 @contextlib.contextmanager

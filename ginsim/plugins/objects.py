@@ -88,7 +88,7 @@ def check_unchanged(imported: Imported, fresh: ModuleType) -> None:
             how = "is one thing in this session, and another"
         raise InputError(
             f"{name} {how} when {imported.path} is loaded, and a module is played from its file. "
-            "Reload it or give its path; to vary a value, make it a parameter."
+            "Give that file's path instead; to vary a value, make it a parameter."
         )
 
 

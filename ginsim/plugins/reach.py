@@ -5,6 +5,7 @@ Compiling freezes global values into machine code, so the key of that code must 
 
 import contextlib
 import dis
+import functools
 import hashlib
 import inspect
 import random
@@ -100,8 +101,12 @@ class Reach:
             self._visit_class(value)
         elif inspect.isfunction(inner := getattr(value, "__dict__", {}).get("__wrapped__")):
             self._visit_wrapper(value, inner)
+        elif isinstance(value, functools.cached_property | functools.partialmethod):
+            self._visit(value.func)
         elif inspect.isroutine(value) or isinstance(value, np.ufunc):
-            self._note_library(getattr(value, "__module__", None) or "", value.__name__)
+            self._note_library(
+                getattr(value, "__module__", None) or "", getattr(value, "__name__", "")
+            )
             if isinstance(owner := getattr(value, "__self__", None), _GENERATORS):
                 self._visit(owner)
         else:

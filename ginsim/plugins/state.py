@@ -10,7 +10,7 @@ import io
 import operator
 import time
 from array import array
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from enum import Enum
 from types import CellType, FunctionType, MemberDescriptorType, MethodType, ModuleType
@@ -38,9 +38,10 @@ class _Part(NamedTuple):
 class State:
     """All that can change within one copy of a strategy's modules."""
 
-    def __init__(self, module: ModuleType) -> None:
+    def __init__(self, module: ModuleType, most_items: int = _MOST_ITEMS) -> None:
+        """`most_items` are followed within each global. With 0 it finds little but open files."""
         self.changed: list[str] = []
-        """The globals that play has changed. From then on, these are looked at for every game."""
+        """The globals that play has changed."""
         self.tainted = False
         """Whether a game may have begun with a change that was found only later."""
         self._parts: dict[str, list[_Part]] = defaultdict(list)
@@ -48,7 +49,10 @@ class State:
         self._caches: list[Any] = []
         self._files: list[io.IOBase] = []
         self._seen: dict[int, object] = {}
-        self._room = _MOST_ITEMS
+        self._most_items = most_items
+        self._items: Counter[str] = Counter()
+        self._watched: dict[str, list[_Part]] = {}
+        """For each global that has changed, the parts that are looked at for every game."""
         self._unchecked_games, self._next_look = 0, 0.0
         self._add_space(vars(module), "")
 
@@ -60,8 +64,8 @@ class State:
         """Undoes what earlier games did."""
         if time.perf_counter() > self._next_look:
             self.look()
-        for name in self.changed:
-            for part in self._parts[name]:
+        for parts in self._watched.values():
+            for part in parts:
                 if not part.is_same():
                     part.restore()
         self._unchecked_games += 1
@@ -73,9 +77,16 @@ class State:
             for name, part in space.new_names():
                 self._parts[name].append(part)
         for name, parts in self._parts.items():
-            if name not in self.changed and not all(part.is_same() for part in parts):
-                self.changed.append(name)
-                self.tainted |= self._unchecked_games > 1
+            watched = self._watched.get(name, [])
+            if watched is parts:
+                continue
+            known = set(map(id, watched))
+            if found := [part for part in parts if id(part) not in known and not part.is_same()]:
+                late = self._unchecked_games > 1
+                self.tainted |= late
+                self.changed += [] if watched else [name]
+                # If its parts change one after another, each would cost a task that is run again.
+                self._watched[name] = parts if watched and late else watched + found
         self._unchecked_games = 0
         self._next_look = began + (time.perf_counter() - began) / _SHARE_OF_TIME
 
@@ -114,6 +125,8 @@ class State:
                     self._add_space(value, f"{value.__name__}.")
                     waiting += value.__bases__
                 continue
+            if type(value) is tuple and _ATOMS.issuperset(map(type, value)):
+                continue
             self._seen[id(value)] = value
             waiting += self._within(name, value)
 
@@ -139,10 +152,12 @@ class State:
         elif isinstance(value, np.ndarray | bytearray | array):
             parts += _buffer(value)
         elif isinstance(value, _CONTAINERS):
-            if len(value) <= self._room:
-                self._room -= len(value) + 1
-                parts += [] if isinstance(value, tuple | frozenset) else [_container(value)]
-                yield from _contents(value)
+            if isinstance(value, tuple | frozenset):
+                yield from value if self._most_items else ()
+            elif self._items[name] + len(value) < self._most_items:
+                self._items[name] += len(value) + 1
+                parts.append(_container(value))
+                yield from value.values() if isinstance(value, dict) else value
         else:
             yield from (getattr(value, key, None) for key in _HOLDERS.get(type(value), ()))
         if isinstance(value, Namespace) or is_users_class(type(value)):
@@ -236,6 +251,10 @@ def _container(container: Any) -> _Part:
         return len(now) == len(saved) and all(map(operator.is_, now, saved))
 
     def restore() -> None:
+        while type(container) in (dict, defaultdict) and 2 * len(container) > len(saved):
+            container.popitem()  # A table that has only gained keys needn't be built again.
+        if isinstance(container, dict) and is_same():
+            return
         container.clear()
         if isinstance(container, dict):
             # A Counter's own update() would count the pairs.

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,11 +13,20 @@ from ginsim.plugins.sources import Source, hash_of
 from ginsim.plugins.uses import Uses
 from ginsim.running.folder.manifest import StrategyRecord
 
+_ROUNDS = 100_000
 
-def hash_of_variable(name: str) -> str | None:
-    """The SHA-256 of an environment variable, or None if it isn't set."""
-    value = os.environ.get(name)
-    return None if value is None else hashlib.sha256(os.fsencode(value)).hexdigest()
+
+def hash_of_variable(name: str, like: str | None = None) -> str | None:
+    """A hash of an environment variable, with the salt of the hash `like`; None if it isn't set.
+
+    It may be a password, so the hash is salted and slow.
+    """
+    if (value := os.environ.get(name)) is None:
+        return None
+    salt = like.partition(":")[0] if like else secrets.token_hex(8)
+    return (
+        f"{salt}:{hashlib.pbkdf2_hmac('sha256', os.fsencode(value), salt.encode(), _ROUNDS).hex()}"
+    )
 
 
 class Inputs:

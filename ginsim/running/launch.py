@@ -107,7 +107,10 @@ def fault_report(run: Run, matchup: int, fault: Fault) -> str:
     """A fault, and the command that shows it again."""
     which = ["--matchup", matchup] if len(run.matchups) > 1 else []
     command = _command(run, "replay", *which, "--game", fault.game, "--hand", fault.hand)
-    return fault.message + (f"\n  to replay it: {command}" if command else "")
+    players = run.manifest.matchups[matchup].players
+    if command and all(run.manifest.strategies[each.strategy].repeatable for each in players):
+        return f"{fault.message}\n  to replay it: {command}"
+    return fault.message
 
 
 class _Keeper(runner.Sink):

@@ -15,7 +15,7 @@ from ginsim.running.messages import Chunk, Played
 
 _LEAST_SECONDS, _SHARE = 0.5, 0.02
 """What checking more than the first stretch of each matchup may cost."""
-_CHECKS_A_STRATEGY = 3
+_CHECKS_A_STRATEGY = _SECOND_LOOKS = 3
 
 Stretch = tuple[Entry, Mapping[str, bytes] | None]
 """A line of the ledger, with its shards if they must be written."""
@@ -76,11 +76,17 @@ class Mender:
         """A strategy that only now shows itself not to be repeatable is marked, and plays on."""
         manifest = self._run.manifest
         players = manifest.matchups[entry.matchup].players
-        for player, seen in zip(players, played.seen, strict=True):
+        records = [manifest.strategies[player.strategy] for player in players]
+        for player, record, seen in zip(players, records, played.seen, strict=True):
             self._findings.inputs[player.strategy].add(seen.uses)
-            if seen.cause == "unrepeatable":
-                manifest.strategies[player.strategy].repeatable = False
-        if played.tally != entry.tally and self._is_repeatable(entry):
+            record.repeatable &= seen.cause != "unrepeatable"
+        if played.tally == entry.tally or not self._is_repeatable(entry):
+            return
+        again = [self._submit(entry.matchup, played.deal_sets, ()) for _ in range(_SECOND_LOOKS)]
+        if any(future.result().tally != played.tally for future in again):
+            for record in [each for each in records if not each.compiled] or records:
+                record.repeatable = False
+        else:
             names = " v ".join(player.name for player in players)
             raise InputError(
                 f"{shown(self._run.path)} can't be resumed: deal sets {entry.start} to "

@@ -16,7 +16,7 @@ BOARD_BYTES = 8 << 20
 HEADER_BYTES = 64
 LOADING, COMPILING, TRANSLATING, AUDITING = range(4)
 """The header's bytes, each 1 while the worker does that. TRANSLATING is compiling a strategy."""
-ENDING_SECONDS = 5.0
+ENDING_SECONDS = 30.0
 """How long a worker has for its strategies' `atexit` functions and open files."""
 
 Cause = Literal["compiled", "state", "unrepeatable"]
@@ -65,6 +65,9 @@ class Setup(NamedTuple):
     single_hand: bool
     entrants: tuple[Entrant, ...]
     shared_random: bool = False
+    """Whether players share Python's and NumPy's global generators, as they did in format 1."""
+    shared_modules: bool = False
+    """Whether players of one file share its modules, which only a replay of format 1 wants."""
     thorough: bool = False
 
 
@@ -77,6 +80,7 @@ class Chunk(NamedTuple):
     seconds: float | None = None
     first: bool = False
     """Whether nothing of its matchup has been audited yet."""
+    last: bool = False
 
 
 class Fault(BaseModel):

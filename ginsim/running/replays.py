@@ -106,7 +106,7 @@ def _replay(
     with execution.local(manifest.experiment.timeout, Notices(execution.progress)) as executor:
         futures = []
         for number, parts in work.items():
-            setup = setup_of(manifest, sources, number)
+            setup = setup_of(manifest, sources, number, replay=True)
             needed = list(sources.values())
             futures += [executor.submit(task, needed, setup, part, tell) for part in parts]
         while futures:
@@ -132,6 +132,8 @@ def _compare(run: Run, replayed: Replayed) -> None:
     shared = recorded.columns.intersection(again.columns)
     if not recorded[shared].equals(again[shared].astype(recorded[shared].dtypes)):
         cause = "a strategy is not repeatable, or something that it uses has changed"
+        if run.manifest.begun_in_format == 1:
+            cause += ", or the older ginsim that played it didn't keep Python's meaning"
         if run.manifest.play_version != run.game.play_version:
             cause = f"it was played by another engine (ginsim {run.manifest.versions['ginsim']})"
         raise RunError(f"The replay differs from the rows that the run recorded: {cause}.")

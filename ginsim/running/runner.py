@@ -38,11 +38,11 @@ def play(
 def _play_on(run: Run, findings: Findings, executor: Executor, sink: Sink, thorough: bool) -> None:
     """Plays until the end, or until the plan has to change."""
     manifest, sources = run.manifest, findings.sources
-    setups = [
-        setup_of(manifest, sources, number)._replace(thorough=thorough)
-        for number in range(len(run.matchups))
-    ]
-    schedule = Schedule(run, setups, _stopping_rule(manifest))
+
+    def setup(matchup: int) -> Setup:
+        return setup_of(manifest, sources, matchup)._replace(thorough=thorough)
+
+    schedule = Schedule(run, setup, _stopping_rule(manifest))
     playing: dict[Future[Played], Chunk] = {}
     done: SimpleQueue[Future[Played]] = SimpleQueue()
     clock = time.perf_counter()
@@ -50,9 +50,6 @@ def _play_on(run: Run, findings: Findings, executor: Executor, sink: Sink, thoro
         # A spare chunk for each worker keeps it busy while the parent writes.
         slots = executor.slots
         while len(playing) < 2 * slots and (chunk := schedule.next_chunk(slots)):
-            # A strategy may have turned out not to be repeatable, which ends its audits.
-            entrants = setup_of(manifest, sources, chunk.setup.matchup).entrants
-            chunk = chunk._replace(setup=chunk.setup._replace(entrants=entrants))
             future = submit_chunk(executor, chunk, manifest, sources)
             playing[future] = chunk
             future.add_done_callback(done.put)
@@ -84,16 +81,18 @@ def submit_chunk(
     return executor.submit("ginsim.running.worker.playing:play_chunk", needed, chunk)
 
 
-def setup_of(manifest: Manifest, sources: Mapping[str, Source], number: int) -> Setup:
-    """A matchup as a worker needs it."""
+def setup_of(
+    manifest: Manifest, sources: Mapping[str, Source], number: int, replay: bool = False
+) -> Setup:
+    """A matchup as a worker needs it, to play on or for a `replay`."""
     matchup, entrants = manifest.matchups[number], []
     for player in matchup.players:
         record, source = manifest.strategies[player.strategy], sources[player.strategy]
         how = record.compiled, record.reloaded, record.repeatable
         entrants.append(Entrant(player.name, source.digest, player.params, *how))
-    single_hand = manifest.experiment.hands is not None
+    single_hand, old = manifest.experiment.hands is not None, manifest.begun_in_format == 1
     setup = Setup(number, manifest.game, matchup.rules, manifest.seed, single_hand, (*entrants,))
-    return setup._replace(shared_random=manifest.shared_random)
+    return setup._replace(shared_random=old, shared_modules=old and replay)
 
 
 def entry_of(matchup: int, played: Played, stopped: bool, seconds: float) -> Entry:

@@ -23,7 +23,7 @@ StoppingRule = Callable[[Sequence[int]], bool]
 class _Lane:
     """One matchup's chunks."""
 
-    setup: Setup
+    matchup: int
     rest: range
     """The deal sets that no worker has been given."""
     seconds_each: float | None = None
@@ -38,10 +38,13 @@ class _Lane:
 class Schedule:
     """The work that is left of a run."""
 
-    def __init__(self, run: Run, setups: Sequence[Setup], should_stop: StoppingRule | None) -> None:
-        self._run, self._should_stop = run, should_stop
+    def __init__(
+        self, run: Run, setup: Callable[[int], Setup], should_stop: StoppingRule | None
+    ) -> None:
+        """`setup` gives a matchup as it now stands, which an audit may change."""
+        self._run, self._setup, self._should_stop = run, setup, should_stop
         self._tables = run.manifest.experiment.tables
-        self._lanes = [_Lane(setup, run.unplayed(setup.matchup)) for setup in setups]
+        self._lanes = [_Lane(number, run.unplayed(number)) for number in range(len(run.matchups))]
         self._turns = deque(lane for lane in self._lanes if lane.rest)
         self._again: deque[Chunk] = deque()
         self._began = time.monotonic()
@@ -80,7 +83,7 @@ class Schedule:
             stop = self._first_stop(lane, ready)
             if stop and stop < ready.deal_sets.stop:
                 # The rows must end where the rule stopped, so that part is played by itself.
-                self._again.append(Chunk(lane.setup, range(tally.deal_sets, stop), self._tables))
+                self._again.append(Chunk(chunk.setup, range(tally.deal_sets, stop), self._tables))
                 lane.rest = range(0)
                 return
             lane.open_chunks -= 1
@@ -109,15 +112,16 @@ class Schedule:
         deal_sets = lane.rest[: max(int(size), 1)]
         lane.rest = range(deal_sets.stop, lane.rest.stop)
         lane.open_chunks += 1
+        setup = self._setup(lane.matchup)
         if lane.seconds_each:
-            return Chunk(lane.setup, deal_sets, self._tables)
-        return Chunk(lane.setup, deal_sets, self._tables, _PROBE_SECONDS, first=True)
+            return Chunk(setup, deal_sets, self._tables, last=not lane.rest)
+        return Chunk(setup, deal_sets, self._tables, _PROBE_SECONDS, first=True)
 
     def _first_stop(self, lane: _Lane, played: Played) -> int | None:
         """The first look within these deal sets at which the stopping rule is met."""
         if not self._should_stop:
             return None
-        tally = self._run.matchups[lane.setup.matchup].tally.model_copy(deep=True)
+        tally = self._run.matchups[lane.matchup].tally.model_copy(deep=True)
         tally.add(played.tally)
         for seen, scores in tally.history():
             if seen > played.deal_sets.start and seen in tally.looks and self._should_stop(scores):

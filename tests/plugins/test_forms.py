@@ -173,7 +173,11 @@ def test_a_file_that_cannot_play_is_bad_input(cli, source, message):
 
 
 def test_debug_shows_print_and_stops_at_a_breakpoint(cli):
-    file = bot("mine.py", knock="print(view)\nbreakpoint()\nreturn True")
+    file = bot(
+        "mine.py",
+        "import sys",
+        knock="print(view)\nsys.stdout.buffer.write(b'.')\nbreakpoint()\nreturn True",
+    )
     options = ["match", file, "patient", "--hands", 2, "--seed", 1, "--no-report"]
     done = command(*options, "--debug", input="p view.knock_limit + 4321\nq\n", status=130)
     assert "knock limit 10, score 0-0\n  hand: " in done.stdout

@@ -145,6 +145,50 @@ def test_state_that_only_the_audit_finds_has_the_matchup_played_again(top, count
     assert ginsim.load(hidden.path).moves(games=59, matchup=0).game.eq(59).all()
 
 
+ON_IMPORT = {
+    "a locked database": (
+        "import sqlite3\nDB = sqlite3.connect('log.db', timeout=0.1)\n"
+        "DB.execute('create table if not exists knocks (turn)')",
+        "DB.execute('insert into knocks values (1)')",
+    ),
+    "once in a process": ("import multiprocessing\nmultiprocessing.set_start_method('spawn')", "0"),
+    "a thread": (
+        "import threading, time\nthreading.Thread(None, time.sleep, '', [999]).start()",
+        "0",
+    ),
+    "a cached property": (
+        "import functools\nclass Model:\n    limit = functools.cached_property(lambda self: 1)",
+        "Model().limit",
+    ),
+}
+
+
+@pytest.mark.parametrize(("top", "line"), ON_IMPORT.values(), ids=ON_IMPORT)
+def test_the_audit_does_no_harm_to_a_sound_bot(top, line, capfd):
+    results = ginsim.match(bot("mine.py", top, knock=f"{line}\nreturn True"), "simple", **SIZE)
+    assert (results.summary["games"], results.summary["repeatable"]) == (60, True)
+    assert "each game" not in capfd.readouterr().err
+
+
+def test_the_audit_neither_empties_a_log_nor_repeats_its_lines():
+    top = """
+        import logging
+        FILE, LOG = open("own.log", "w"), logging.getLogger("mine")
+        LOG.addHandler(logging.FileHandler("logged.log"))
+    """
+    file = bot("mine.py", top, knock="print(1, file=FILE)\nLOG.warning(1)\nreturn True")
+    hands = ginsim.match(file, "simple", **SIZE | {"games": 2_000}).hands
+    knocks = len(hands.query("knocker == 0 and knocker_deadwood > 0"))
+    assert Path("logged.log").read_text() == "1\n" * knocks
+    assert Path("own.log").read_text().startswith("1\n" * knocks)
+
+
+def test_a_small_global_is_put_back_beside_a_large_table(capfd):
+    top = "TABLE = {(n, n): [n] for n in range(200_000)}\nWON = {'n': 0}"
+    ginsim.match(bot("mine.py", top, knock="WON['n'] += 1\nreturn WON['n'] < 3"), "simple", **SIZE)
+    assert "mine changes WON during play" in capfd.readouterr().err
+
+
 def test_a_harmless_cache_is_kept(capfd):
     top = "import functools\n@functools.cache\ndef limit():\n    print('worked out')\n    return 5"
     ginsim.match(bot("mine.py", top, knock="return view.turn < limit()"), "simple", **SIZE)
@@ -242,11 +286,13 @@ class Noting:
         return True
 
 
-def test_only_under_debug_is_a_class_the_callers_own():
+def test_only_under_debug_is_a_class_the_callers_own(capfd):
     ginsim.match(Noting, "patient", hands=20, seed=1, jobs=1)
     assert KNOCKS == []
+    capfd.readouterr()
     hands = ginsim.match(Noting, "patient", hands=20, seed=1, debug=True).hands
     assert [Noting] * len(hands.query("knocker == 0 and knocker_deadwood > 0")) == KNOCKS
+    assert "reset" not in capfd.readouterr().err
     KNOCKS.clear()
 
 

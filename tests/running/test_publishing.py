@@ -1,5 +1,6 @@
 """A results folder holds no secret and no absolute path, and never mixes two different bots."""
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -69,6 +70,8 @@ def test_a_variable_is_hashed(cli, monkeypatch):
     monkeypatch.setenv("KNOCK_AT", "0000000010")
     folder = ginsim.match(case("from_environment.py"), "simple", **SMALL).path
     assert holds(folder, "0000000010") == []
+    assert holds(folder, hashlib.sha256(b"0000000010").hexdigest()) == []
+    cli("resume", folder, "--games", 22, "--no-report")
     monkeypatch.setenv("KNOCK_AT", "0")
     assert "variable KNOCK_AT" in cli("resume", folder, "--games", 40, status=2).stderr
 
@@ -152,6 +155,17 @@ def test_no_absolute_path_is_kept_even_after_a_fault(cli, tmp_path, monkeypatch)
     assert "No such file or directory: '$MY_TOKEN'\n  at mine.py, line" in done.stderr
     for text in (tmp_path.name, str(places.BUNDLED.parent)[1:], "not-a-real-key"):
         assert holds("run", text) == []
+
+
+def test_a_key_from_a_file_stays_out_of_a_fault():
+    Path(".env").write_text("KEY=not-a-real-key\n")
+    top = "KEY = open('.env').read().strip()[4:]"
+    file = bot("mine.py", top, knock="raise OSError(f'401 for ?key={KEY}')  # 2 /3/ 4")
+    results = ginsim.match(file, "simple", **SMALL)
+    fault = results.summary["matchups"][0]["fault"]
+    assert fault["cause"].endswith("?key=<from .env>")
+    assert fault["where"].endswith("# 2 /3/ 4")
+    assert holds(results.path, "not-a-real-key") == []
 
 
 def test_a_folder_and_its_bots_can_be_moved_together_or_apart(cli, monkeypatch):

@@ -101,8 +101,8 @@ class Manifest(BaseModel):
     versions: dict[str, str]
     play_version: int
     """The game's. A run is resumed only under the same."""
-    shared_random: bool = False
-    """Whether players share Python's and NumPy's global generators, as they did in format 1."""
+    begun_in_format: int = FORMAT
+    """A run keeps that format's ways, and the files that it stored, when it is resumed."""
     save_data: bool = False
     strategies: dict[str, StrategyRecord]
     matchups: list[Matchup]

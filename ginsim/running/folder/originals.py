@@ -1,5 +1,6 @@
 """Finds the strategies of a stored run again, as they were when it began."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 
@@ -39,11 +40,11 @@ class _Stored:
             for name in record.inputs:
                 self._found(name, record.inputs[name])
             for name, known in record.variables.items():
-                if hash_of_variable(name) != known:
+                if hash_of_variable(name, known) != known:
                     now = "has another value" if known else "is set, and wasn't then"
                     raise InputError(
                         f"{self._key} has changed since this run: the environment variable {name}, "
-                        f"which it reads, {now if hash_of_variable(name) else 'is no longer set'}."
+                        f"which it reads, {now if name in os.environ else 'is no longer set'}."
                     )
         if record.entry == PICKLED:
             return self._made_in_python()
@@ -61,7 +62,7 @@ class _Stored:
         known = self._record.files[PICKLED]
         if source := objects.remembered(known):
             return source
-        if hash_of(self._copies / PICKLED) != known:
+        if not self._is_saved(PICKLED, known):
             raise InputError(
                 f"{self._key} was made in Python, and only that process can play it again. To "
                 "keep such a strategy in its results, run with save_data=True, or put it in a file."
@@ -75,8 +76,11 @@ class _Stored:
         paths = [beside(place, self._record.entry, name) for place in self._places]
         return [path for path in paths if path.exists()] or paths
 
+    def _is_saved(self, name: str, known: str) -> bool:
+        return ".." not in Path(name).parts and hash_of(self._copies / name) == known
+
     def _find(self, name: str, known: str) -> Path | None:
-        if self._use_saved and ".." not in name and hash_of(self._copies / name) == known:
+        if self._use_saved and self._is_saved(name, known):
             return self._copies / name
         path = self._originals(name)[0]
         # A manifest could name any file, and a folder from elsewhere must not get its own code run.
@@ -89,10 +93,9 @@ class _Stored:
             return found
         path = self._originals(name)[0]
         state = "has been edited" if path.exists() else "has gone"
-        saved = ".." not in name and hash_of(self._copies / name) == known
         raise InputError(
             f"{self._key} has changed since this run: {path} {state}. "
-            + (_SAVED if saved else "The results folder has no copy of it.")
+            + (_SAVED if self._is_saved(name, known) else "The results folder has no copy of it.")
         )
 
 

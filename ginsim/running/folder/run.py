@@ -157,7 +157,7 @@ def _read_manifest(path: Path) -> Manifest:
             )
         values = json.loads(text)
         if found == 1:  # Every release that wrote it played as version 1 of its game does.
-            values |= {"format": FORMAT, "play_version": 1, "shared_random": True}
+            values |= {"format": FORMAT, "play_version": 1, "begun_in_format": 1}
         sealed = values.pop("checksum", None)
         manifest = Manifest.model_validate(values)
         if found > 1 and sealed != checksum(values):

@@ -1,25 +1,28 @@
-"""Plays some of a chunk's games again in fresh plain Python, and finds the cause of a difference.
+"""Plays some of a chunk's games again in fresh plain Python, and compares their rows.
 
-The games are taken from the chunk's end and played in reverse, so that one which depended on the
-games before it comes out differently.
+The games are taken from the chunk's two ends and played in another order, so that one which
+depended on the games before it comes out differently.
 """
 
 import contextlib
-import itertools
+import logging
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from ginsim.engine import Batch, Engine
+from ginsim.errors import InputError
 from ginsim.native import store
 from ginsim.plugins import blame
+from ginsim.plugins.copies import Copy
 from ginsim.plugins.seats import seat_callback
 from ginsim.running.messages import AUDITING, Cause, Chunk, Setup
+from ginsim.running.worker.causes import causes, last_result, row_of
 from ginsim.running.worker.workshop import Workshop
 from ginsim.seating import NOBODY
 
@@ -28,7 +31,7 @@ _SHARE = 0.02
 _LEAST_SECONDS = 0.02
 """An audit that can wait does so until it is due this much, since it begins by loading modules."""
 _MOST_DEBT = 0.25
-"""How far the audits at the start of each matchup may run ahead of that share, in seconds."""
+"""How far the audits at the ends of matchups may run ahead of that share, in seconds."""
 _KEPT_HANDS = 4_096
 _HANDS_A_GAME = 12
 
@@ -40,28 +43,40 @@ class Effort(NamedTuple):
     seconds: float
 
 
-_NEW_CODE, _NEW_STRATEGY, _NEW_MATCHUP = Effort(100, 0.4), Effort(20, 0.02), Effort(3, 0.03)
-_THOROUGH, _SECOND_LOOK = Effort(3_000, 0.08), Effort(50, 0.2)
+_NEW_CODE, _NEW_PARAMETERS = Effort(100, 0.4), Effort(3, 0.03)
+_USUAL, _THOROUGH = Effort(40, 0.02), Effort(3_000, 0.08)
 
-Step = tuple[int, object]
-"""A player, and something that it did."""
+Game = tuple[int, NDArray[Any]]
+"""A game's number, and its hands."""
 
 
 class Sample:
-    """The rows of the latest games of a chunk."""
+    """The rows of the first game of a chunk, and of the latest ones."""
 
     def __init__(self) -> None:
+        self._first: Game | None = None
         self._batches: deque[tuple[int, NDArray[Any], list[int]]] = deque(maxlen=6)
 
     def add(self, batch: Batch, players: int) -> None:
         """Keeps the end of a batch."""
-        lengths = batch.games["hands"][: -_KEPT_HANDS - 1 : -1]
+        lengths = batch.games["hands"]
+        if not self._first:
+            self._first = batch.deal_sets.start * players, batch.hands[: lengths[0]].copy()
+        lengths = lengths[: -_KEPT_HANDS - 1 : -1]
         lengths = lengths[: max(int((lengths.cumsum() <= _KEPT_HANDS).sum()), 1)]
         hands = batch.hands[len(batch.hands) - lengths.sum() :].copy()
         self._batches.appendleft((batch.deal_sets.stop * players - 1, hands, lengths.tolist()))
 
-    def __iter__(self) -> Iterator[tuple[int, NDArray[Any]]]:
-        """Each game's number and hands, the last game first."""
+    def __iter__(self) -> Iterator[Game]:
+        """The last game, the first, and then the others backwards."""
+        assert self._first
+        for count, game in enumerate(self._backwards()):
+            if game[0] != self._first[0]:
+                yield game
+            if count == 0:
+                yield self._first
+
+    def _backwards(self) -> Iterator[Game]:
         for last, hands, lengths in self._batches:
             end = len(hands)
             for back, length in enumerate(lengths):
@@ -82,10 +97,11 @@ class Auditor:
         self._met: set[object] = set()
         self._owed: dict[str, Effort] = {}
         """What is left to do for newly compiled code, by its name in the store."""
+        self._import_seconds: dict[str, float] = {}
 
     def give_up(self, seconds: float) -> None:
-        """An audit has hung or crashed a worker, so the next must be worth that much."""
-        self._credit -= seconds
+        """An audit has hung or come to nothing, so the next must be worth that much."""
+        self._credit -= max(seconds, _MOST_DEBT * 2)
         self._gave_up = True
 
     def audit(self, chunk: Chunk, sample: Sample, games: int, seconds: float) -> dict[int, Cause]:
@@ -95,18 +111,20 @@ class Auditor:
         if not (games and self._is_possible(setup)):
             return {}
         new_code = self._new_code(setup)
-        owed = [] if self._gave_up else [*map(self._owed.get, new_code), *self._firsts(chunk)]
-        due = self._credit > (-_MOST_DEBT if chunk.first else _LEAST_SECONDS)
-        if not (owed or due):
+        owed = [] if self._gave_up else [*(self._owed[n] for n in new_code), *self._firsts(chunk)]
+        # Only plain Python can drift, and it has drifted furthest by a matchup's end.
+        at_an_end = chunk.first or (chunk.last and not all(e.compiled for e in setup.entrants))
+        if not owed and self._credit <= (-_MOST_DEBT if at_an_end else _LEAST_SECONDS):
             return {}
-        efforts = [effort for effort in owed if effort] + [_NEW_MATCHUP]
-        least, began = Effort(*map(max, zip(*efforts, strict=True))), self._clock()
+        least, began = Effort(*map(max, zip(*owed or [_USUAL], strict=True))), self._clock()
         with workshop.board.showing(AUDITING), _muted():
             differing, done = self._compare(setup, sample, least, 2 * seconds / games)
             spent = self._clock() - began
             self._credit = min(self._credit, 0) if owed else self._credit - spent
             if differing is not None:
-                return _causes(workshop, setup, differing)
+                if not (found := causes(workshop, setup, differing)):
+                    self.give_up(self._clock() - began)
+                return found
         for name in new_code:
             left = self._owed[name]
             self._owed[name] = left = Effort(left.games - done, left.seconds - spent)
@@ -128,8 +146,7 @@ class Auditor:
         names = set()
         for position in range(len(setup.entrants)):
             if self._workshop.is_compiled(setup, position):
-                key = self._workshop.strategy(setup, position).reach.key
-                name = store.digest("audited", key)
+                name = store.digest("audited", self._workshop.strategy(setup, position).reach.key)
                 if name not in self._owed:
                     self._owed[name] = _NEW_CODE if store.read(name) is None else Effort(0, 0)
                 names.update([name] if min(self._owed[name]) > 0 else [])
@@ -142,36 +159,48 @@ class Auditor:
         if chunk.setup.thorough:
             yield _THOROUGH
         for entrant in chunk.setup.entrants:
-            cases: dict[object, Effort] = {
-                (entrant.source, entrant.compiled, entrant.reloaded): _NEW_STRATEGY
-            }
+            cases: dict[object, Effort] = {}
+            cases[entrant.source, entrant.compiled, entrant.reloaded] = _USUAL
             if entrant.compiled:
-                cases[entrant.source, repr(entrant.params)] = _NEW_MATCHUP
+                cases[entrant.source, repr(entrant.params)] = _NEW_PARAMETERS
             yield from (effort for case, effort in cases.items() if case not in self._met)
             self._met.update(cases)
+
+    def _copy(self, setup: Setup, position: int) -> Copy:
+        """A player's modules, imported afresh unless that does harm or takes too long."""
+        workshop, source = self._workshop, setup.entrants[position].source
+        compiled, seconds = workshop.is_compiled(setup, position), self._import_seconds.get(source)
+        # A second import would empty its log, or find its database locked.
+        if source not in workshop.acts_on_import:
+            # What compiles can't change its globals, so a copy of it stays as good as new.
+            if compiled and seconds is not None:
+                return workshop.own_copy(setup, position, "audit")
+            if seconds is None or seconds < max(self._credit, _LEAST_SECONDS):
+                began = self._clock()
+                try:
+                    copy = workshop.own_copy(setup, position, "audit", new=True)
+                except InputError:
+                    workshop.acts_on_import.add(source)
+                else:
+                    self._import_seconds[source] = self._clock() - began
+                    return copy
+        return workshop.own_copy(setup, position)
 
     def _compare(
         self, setup: Setup, sample: Sample, least: Effort, leeway: float
     ) -> tuple[int | None, float]:
         """The first game that comes out differently, if any, and how many came out the same."""
         workshop, positions = self._workshop, range(len(setup.entrants))
-        # What compiles can't change its globals, so a copy of it stays as good as new.
-        new = [position for position in positions if not workshop.is_compiled(setup, position)]
-        copies = workshop.copies(setup, "audit", new)
-        engine, began = workshop.table(setup, copies), self._clock()
-        if len(new) < len(positions):
+        copies = [self._copy(setup, position) for position in positions]
+        plain = [copies[p] for p in positions if not workshop.is_compiled(setup, p)]
+        engine, began, done = workshop.table(setup, copies), self._clock(), 0.0
+        if len(plain) < len(copies):
             _stop_at(engine, self._clock, began + max(least.seconds, self._credit) + leeway)
-        columns, done = list(engine.hand_columns), 0.0
         with contextlib.suppress(_OutOfTime):
             for game, hands in sample:
-                for position in new:
-                    copies[position].state.look()
-                try:
-                    for row, _ in zip(hands, _hands(engine, game), strict=True):
-                        if _result(engine, columns) != _values(row, columns, engine.players):
-                            return game, done
-                except blame.STRATEGY_ERRORS as error:
-                    blame.pass_on_interrupt(error)
+                for copy in plain:
+                    copy.state.look()
+                if not _is_same(engine, game, hands):
                     return game, done
                 done += 1 / _HANDS_A_GAME if setup.single_hand else 1
                 spent = self._clock() - began
@@ -181,74 +210,17 @@ class Auditor:
         return None, done
 
 
-def _causes(workshop: Workshop, setup: Setup, game: int) -> dict[int, Cause]:
-    """Plays a game that differed twice more, with some others so that luck can't make two agree."""
-    positions, clock = range(len(setup.entrants)), workshop.board.clock
-    plain = {position for position in positions if not workshop.is_compiled(setup, position)}
-
-    def fresh() -> Engine:
-        return workshop.table(setup, workshop.copies(setup, "audit", positions))
-
-    engine, began, first = fresh(), clock(), []
-    most = int(_SECOND_LOOK.games) * (_HANDS_A_GAME if setup.single_hand else 1)
-    for number in range(game, game + most):
-        first.append(_steps(engine, number))
-        if clock() - began > _SECOND_LOOK.seconds:
-            break
-
-    def who_differs(other: Engine) -> set[int]:
-        for number, steps in enumerate(first, game):
-            for pair in itertools.zip_longest(steps, _steps(other, number)):
-                if pair[0] != pair[1]:
-                    return {step[0] for step in pair if step} - {NOBODY} or set(positions)
-        return set()
-
-    if suspects := who_differs(fresh()):
-        return dict.fromkeys(suspects & plain or suspects, "unrepeatable")
-    suspects = who_differs(workshop.table(setup)) or set(positions)
-    if not suspects & plain:
-        return dict.fromkeys(suspects, "compiled")
-    if remembering := [p for p in suspects & plain if not setup.entrants[p].reloaded]:
-        return dict.fromkeys(remembering, "state")
-    return dict.fromkeys(suspects & plain, "unrepeatable")
-
-
-def _hands(engine: Engine, game: int) -> Iterable[NDArray[Any]]:
-    return engine.hands_of(*divmod(game, engine.players))
-
-
-def _result(engine: Engine, columns: list[str]) -> list[Any]:
-    public = engine.table.public
-    result = public.results[public.hands_played - 1]
-    values = (getattr(result, name) for name in columns)
-    return [each if isinstance(each, int) else each[: engine.players] for each in values]
-
-
-def _values(row: Any, columns: list[str], players: int) -> list[Any]:
-    values = (row[name].tolist() for name in columns)
-    return [each if isinstance(each, int) else each[:players] for each in values]
-
-
-def _steps(engine: Engine, game: int) -> list[Step]:
-    """Each decision of a game and each hand's result, up to any fault."""
-    steps: list[Step] = []
-
-    def add(log: NDArray[Any]) -> None:
-        steps.extend(zip(log["player"].tolist(), log.tolist(), strict=True))
-
+def _is_same(engine: Engine, game: int, hands: NDArray[Any]) -> bool:
+    again = engine.hands_of(*divmod(game, engine.players))
     try:
-        for log in _hands(engine, game):
-            add(log)
-            # A result can differ by itself only for the melds that the last player declared.
-            steps.append(
-                (steps[-1][0] if steps else NOBODY, _result(engine, [*engine.hand_columns]))
-            )
+        return all(
+            last_result(engine) == row_of(engine, [row[n].tolist() for n in engine.hand_columns])
+            for row, _ in zip(hands, again, strict=True)
+        )
     except blame.STRATEGY_ERRORS as error:
         blame.pass_on_interrupt(error)
-        add(engine.log())
-        steps.append((engine.table.watch.asked, "fault"))
         engine.table.watch.asked = NOBODY
-    return steps
+        return False
 
 
 def _stop_at(engine: Engine, clock: Callable[[], float], deadline: float) -> None:
@@ -267,10 +239,13 @@ def _stop_at(engine: Engine, clock: Callable[[], float], deadline: float) -> Non
 
 @contextlib.contextmanager
 def _muted() -> Iterator[None]:
-    """What a strategy prints about these games, it has printed already."""
-    with (
-        Path(os.devnull).open("w", errors="replace") as nowhere,
-        contextlib.redirect_stdout(nowhere),
-        contextlib.redirect_stderr(nowhere),
-    ):
+    """What a strategy prints or logs about these games, it has said already."""
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(contextlib.redirect_stdout(_NOWHERE))
+        stack.enter_context(contextlib.redirect_stderr(_NOWHERE))
+        stack.callback(logging.disable, logging.root.manager.disable)
+        logging.disable()
         yield
+
+
+_NOWHERE = Path(os.devnull).open("w", errors="replace")  # noqa: SIM115  # A bot may keep it.

@@ -34,7 +34,7 @@ def _for_libraries(fork: Any) -> Any:
     def guarded_fork() -> Any:
         # A library's child ends by itself. A strategy's would go on to play at the same table.
         if is_users(sys._getframe(1).f_code.co_filename):
-            raise RuntimeError("a strategy may not fork. Use multiprocessing or subprocess")
+            raise RuntimeError("a strategy may not fork. Use subprocess")
         return fork()
 
     return guarded_fork

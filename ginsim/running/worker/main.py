@@ -20,8 +20,7 @@ from typing import Any, BinaryIO
 from ginsim.errors import InputError, RunError
 from ginsim.plugins import blame
 from ginsim.running.messages import ENDING_SECONDS
-from ginsim.running.worker import guards
-from ginsim.running.worker.console import Console
+from ginsim.running.worker import console, guards
 from ginsim.running.worker.workshop import Workshop
 
 _LEAVING_SECONDS = 1.0
@@ -43,7 +42,7 @@ class _Worker:
         guards.protect([self._inbox.fileno(), self._outbox.fileno()])
         blame.user_at_hand = debug
         if debug:
-            sys.stdin = sys.stdout = Console(self._send, self._receive)
+            sys.stdin, sys.stdout = console.streams(self._send, self._receive)
         else:
             sys.breakpointhook = _refuse_breakpoint
 
@@ -59,6 +58,11 @@ class _Worker:
                     self._send(_reply(self._workshop, self._receive()))
             finally:
                 self._left.set()
+        if any(not each.daemon for each in threading.enumerate()[1:]):
+            # Python would wait for a strategy's thread, which may never end, before all else.
+            atexit._run_exitfuncs()
+            _signal_group("SIGKILL")
+            os._exit(0)
 
     def _receive(self) -> bytes:
         if (message := self._messages.get()) is None:

@@ -43,6 +43,10 @@ class Workshop:
         self._in_task: list[Copy] = []
         self.uses: dict[str, Uses] = defaultdict(Uses)
         """What each strategy has used within this task, by the digest of its source."""
+        self.read: dict[str, set[str]] = defaultdict(set)
+        """The data files that each has read before this task."""
+        self.acts_on_import: set[str] = set()
+        """The strategies that write files or start programs when they are imported."""
         self.has_users_code = False
 
     @cached_property
@@ -56,6 +60,8 @@ class Workshop:
         """Runs the function that `task` names, such as `module:function`."""
         self._sources |= {source.digest: source for source in sources}
         function = pkgutil.resolve_name(task)
+        for digest, uses in self.uses.items():
+            self.read[digest] |= uses.data
         self.uses.clear()
         with self.board.showing_compiler(), tracking.noting(self._whose):
             while True:
@@ -105,6 +111,8 @@ class Workshop:
         with self.board.showing(LOADING):
             _, source, uses = loading.read(path, try_out)
         self._copies[source.digest, ""] = made[0]
+        self._note_import(source, uses)
+        self.read[source.digest] |= uses.data
         return made[0].strategy, source, uses
 
     def copy(
@@ -113,8 +121,8 @@ class Workshop:
         """One of the copies of a strategy, which is imported once unless a `new` one is wanted."""
         key = source.digest, label
         if new and key in self._copies:
-            self._copies.pop(key).state.flush()
-        if key not in self._copies:
+            self._copies[key].state.flush()
+        if new or key not in self._copies:
             module = self.live(source) or self._restore(source, label)
             engine = GAMES[game].engine
             self._copies[key] = Copy(name, engine, module, lambda: self._restore(source, label))
@@ -126,12 +134,18 @@ class Workshop:
 
     def _restore(self, source: Source, label: str) -> ModuleType:
         self.has_users_code |= not (source.path and source.path.is_relative_to(places.BUNDLED))
+        again = any(digest == source.digest for digest, _ in self._copies)
         self._loading = source.digest
         try:
-            with self.board.showing(LOADING):
+            with self.board.showing(LOADING), loading.same_log_handlers(again):
                 return loading.restore(source, label)
         finally:
             self._loading = None
+            self._note_import(source, self.uses[source.digest])
+
+    def _note_import(self, source: Source, uses: Uses) -> None:
+        if uses.written or uses.programs:
+            self.acts_on_import.add(source.digest)
 
     def _whose(self) -> Uses | None:
         asked = self._watch.asked
@@ -152,19 +166,17 @@ class Workshop:
         wanted = setup.entrants[position].compiled and not self.debug
         return wanted and not compiling.why_not_compiled(self.strategy(setup, position))
 
-    def copies(self, setup: Setup, label: str = "", new: Iterable[int] = ()) -> list[Copy]:
-        """Each player's own copy. Compiled code changes no globals, so it needs none."""
-        sources, found = [entrant.source for entrant in setup.entrants], []
-        for position, entrant in enumerate(setup.entrants):
-            before = (
-                0
-                if self.is_compiled(setup, position)
-                else sources[:position].count(sources[position])
-            )
-            own = f"{label}{before or ''}"
-            source = self.source(setup, position)
-            found.append(self.copy(entrant.name, source, setup.game, own, position in new))
-        return found
+    def own_copy(self, setup: Setup, position: int, label: str = "", new: bool = False) -> Copy:
+        """A player's own copy. Compiled code changes no globals, so its players share one."""
+        entrant = setup.entrants[position]
+        before = sum(other.source == entrant.source for other in setup.entrants[:position])
+        if before and not (setup.shared_modules or self.is_compiled(setup, position)):
+            label += str(before)
+        return self.copy(entrant.name, self.source(setup, position), setup.game, label, new)
+
+    def copies(self, setup: Setup, label: str = "", new: bool = False) -> list[Copy]:
+        """Each player's."""
+        return [self.own_copy(setup, p, label, new) for p in range(len(setup.entrants))]
 
     def table(self, setup: Setup, plain: list[Copy] | None = None) -> Engine:
         """The matchup, seated. If `plain` copies are given, those play, and none is compiled."""
@@ -183,7 +195,7 @@ class Workshop:
                 seeded and drawers > 1 and not setup.shared_random,
             )
             seat(engine, position, copy.strategy, entrant.params, compiled, upkeep)
-            self._in_task += [] if compiled or plain else [copy]
+            self._in_task += [] if compiled or plain or not upkeep.renew else [copy]
         return engine
 
     def _draws_random_numbers(self, setup: Setup, position: int) -> bool:

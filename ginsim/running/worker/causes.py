@@ -1,0 +1,90 @@
+"""Finds out whose game came out differently in the audit, and why."""
+
+import itertools
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ginsim.engine import Engine
+from ginsim.errors import InputError
+from ginsim.plugins import blame
+from ginsim.running.messages import Cause, Setup
+from ginsim.running.worker.workshop import Workshop
+from ginsim.seating import NOBODY
+
+_FEWEST_HANDS, _MOST_HANDS, _SECONDS = 24, 600, 0.2
+"""Further games are played beside the one that differed, so that luck makes no two plays agree."""
+_FAULT = "fault"
+
+Step = tuple[int, object]
+"""A player, and something that it did."""
+
+
+def causes(workshop: Workshop, setup: Setup, game: int) -> dict[int, Cause]:
+    """Plays a game twice more in fresh modules, and once more as the run plays it."""
+    positions, clock = range(len(setup.entrants)), workshop.board.clock
+    plain = {position for position in positions if not workshop.is_compiled(setup, position)}
+
+    def fresh() -> Engine:
+        return workshop.table(setup, workshop.copies(setup, "audit", new=True))
+
+    def who_differs(other: Engine) -> set[int]:
+        for number, steps in enumerate(first, game):
+            for pair in itertools.zip_longest(steps, _steps(other, number)):
+                if pair[0] != pair[1]:
+                    return {step[0] for step in pair if step} - {NOBODY}
+        return set()
+
+    try:
+        engine, began, hands = fresh(), clock(), 0
+        first: list[list[Step]] = []
+        while hands < _FEWEST_HANDS or (hands < _MOST_HANDS and clock() - began < _SECONDS):
+            first.append(_steps(engine, game + len(first)))
+            hands += max(engine.table.public.hands_played, 1)
+        if any(first[0][-1] == (position, _FAULT) for position in plain):
+            return {}  # A second copy of it can't play, as when the first has locked a database.
+        if suspects := who_differs(fresh()):
+            return dict.fromkeys(suspects & plain or suspects, "unrepeatable")
+    except InputError:  # Nor can it be imported twice.
+        return {}
+    suspects = who_differs(workshop.table(setup))
+    if suspects and not suspects & plain:
+        return dict.fromkeys(suspects, "compiled")
+    # A difference that doesn't recur must have come from something outside the players' own code.
+    outside = {p for p in positions if workshop.strategy(setup, p).reach.uses_libraries}
+    suspects = suspects & plain or plain & outside or plain or outside
+    if remembering := [p for p in suspects & plain if not setup.entrants[p].reloaded]:
+        return dict.fromkeys(remembering, "state")
+    return dict.fromkeys(suspects, "unrepeatable")
+
+
+def last_result(engine: Engine) -> list[Any]:
+    """The row of the hand that has just been closed."""
+    public = engine.table.public
+    result = public.results[public.hands_played - 1]
+    return row_of(engine, [getattr(result, name) for name in engine.hand_columns])
+
+
+def row_of(engine: Engine, values: list[Any]) -> list[Any]:
+    """A hand's columns, without the places of empty seats."""
+    return [each if isinstance(each, int) else each[: engine.players] for each in values]
+
+
+def _steps(engine: Engine, game: int) -> list[Step]:
+    """Each decision of a game and each hand's result, up to any fault."""
+    steps: list[Step] = []
+
+    def add(log: NDArray[Any]) -> None:
+        steps.extend(zip(log["player"].tolist(), log.tolist(), strict=True))
+
+    try:
+        for log in engine.hands_of(*divmod(game, engine.players)):
+            add(log)
+            # A result can differ by itself only for the melds that the last player declared.
+            steps.append((steps[-1][0] if steps else NOBODY, last_result(engine)))
+    except blame.STRATEGY_ERRORS as error:
+        blame.pass_on_interrupt(error)
+        add(engine.log())
+        steps.append((engine.table.watch.asked, _FAULT))
+        engine.table.watch.asked = NOBODY
+    return steps
