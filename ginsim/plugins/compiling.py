@@ -51,8 +51,9 @@ def why_not_compiled(strategy: Strategy) -> str | None:
             "it uses a random generator, whose numbers would differ once compiled "
             f"(view.random() and view.random_below() do compile)\n  at {reach.random_at}"
         )
-    files = [function.__code__.co_filename for function in reach.functions]
-    name = store.digest("refusal", reach.key, files, strategy.engine, list(strategy.functions))
+    codes = (function.__code__ for function in reach.functions)
+    lines = [(code.co_filename, list(code.co_lines())) for code in codes]
+    name = store.digest("refusal", reach.key, lines, strategy.engine, list(strategy.functions))
     if stored := store.read(name):
         return stored.decode()
     try:

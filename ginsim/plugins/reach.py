@@ -155,7 +155,7 @@ class Reach:
             self._note_library(cls.__module__, cls.__qualname__)
             return
         self._note(cls.__name__)
-        self._visit(cls.__bases__)
+        self._visit((cls.__bases__, getattr(cls.__new__, "__defaults__", None)))
         for key, member in vars(cls).items():
             if key in ("_fields", "_field_defaults", "_member_map_", "__annotations__"):
                 self._note(member)

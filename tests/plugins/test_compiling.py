@@ -79,6 +79,11 @@ EDITS = {
         "T[PART][0]",
         "slice(",
     ),
+    "a tuple's default": (
+        "import collections\nP = collections.namedtuple('P', 'x')\nP.__new__.__defaults__ = (3,)",
+        "P().x",
+        "= (",
+    ),
     "a default": ("def f(x=3):\n    return x", "f()", "x="),
 }
 
@@ -166,7 +171,10 @@ def test_the_optional_functions_and_histories_work_compiled():
         ),
         ({"top": "LIMITS = [4]", "knock": KNOCK_AT.format("LIMITS[0]")}, "LIMITS[0]"),
         ({"top": "SEEN = 0", "knock": "global SEEN\nSEEN += 1\nreturn True"}, "mine.py, line"),
-        ({"knock": "seen = [0]\nseen[0] += 0.5\nreturn seen[0] > 0"}, "line 15: seen[0] += 0.5"),
+        (
+            {"knock": "seen = view.pile\nseen[0] += 0.5\nreturn seen[0] > 0"},
+            "line 15: seen[0] += 0.5",
+        ),
         ({"top": "import random", "knock": "return random.random() < 0.5"}, "view.random()"),
     ],
     ids=["lambda", "global list", "changed global", "a float in a list of ints", "random"],

@@ -77,10 +77,30 @@ TOP = """
         room[0]["count"] = 2.5
         return room[0]["count"]
     first = __import__("numba").njit(lambda items: items[0])
+    LONG = tuple(range(999))
+    mixed = __import__("numba").njit(lambda x: np.uint64(x) * np.uint64(0x9E3779B97F4A7C15))
+    RECORDS = np.zeros(2, ROOM)
+    def tallied(z):
+        tally = [0] * 3
+        tally[z] += ONES[z] / 2
+        return float(tally[0] + tally[1])
+    def maybe(z):
+        return z if z else None
+    def worst(view):
+        best = None
+        for card in kit.cards(view.hand):
+            if best is None or kit.value(card) > kit.value(best):
+                best = card
+        return -1 if best is None else best + 0
+    def strict(card, *, weight):
+        return card * weight
     def last_digit(number, base=10):
         return number % base
 """
 EXPRESSIONS = [
+    ("[c for c in range(9) if 2 <= z + c < 5], float('-inf'), LONG[z - 1], tallied(z)", False),
+    ("int(maybe(z) == 1), int(maybe(z + 1) == 1), int(maybe(z) != maybe(z)), worst(view)", False),
+    ("int(z or mixed(z + 1)) % 10", True),
     ("1 << 64 + z", True),
     ("(1 << 40) >> 64 + z, ~(z == 0), (z == 0) + (z == 0), round(2.5 + z)", False),
     ("int(U8[z] - 5)", True),
@@ -151,6 +171,13 @@ def test_a_policy_that_trips_in_a_playout_gets_pythons_value():
         ("return np.zeros(1, ROOM)[0]['count'] == 0", "a new array of records"),
         ("return (ONES[0] if view.turn else 0.5) * SINGLES[0] > 0.5", "np.float32"),
         ("return first(view.hand_memory) > 0", "@njit"),
+        ("groups = [[1], [2]]; groups.append(groups.pop(0)); return True", ".pop"),
+        ("return len([a for a, b in zip([[1], [2]], [1])]) > 0", "zip() over lists of lists"),
+        ("return np.array((1, 0.5))[1] > 0", "without a dtype"),
+        ("return RECORDS.copy()[0]['count'] > 0", "returns records"),
+        ("return view.hand_memory.count(0) > 0", "this method of a view's memory"),
+        ("return kit.best_by(view.hand, strict, 1) > 0", "keyword-only"),
+        ("return len([c for m in [1] for c in kit.cards(c)]) > 0", "before its comprehension"),
         ("return view._seat.hand > 0", "._seat"),
         ("return 2**70 > 1 and view.hand < 1180591620717411303424", "more than 64 bits"),
     ],
@@ -159,6 +186,22 @@ def test_what_could_differ_is_refused_with_its_line(line, what):
     why = compiling.why_not_compiled(loaded(bot("mine.py", TOP, knock=line)))
     assert what in why
     assert line in why
+
+
+@pytest.mark.parametrize(
+    ("body", "what"),
+    [
+        ("if DEBUG:\n    yield 1\nreturn True", "a generator"),
+        ("if DEBUG:\n    import math\nreturn math.pi > 3", "math, which is bound"),
+        ("if DEBUG:\n    global SEEN\nSEEN = 1\nreturn True", "a change to a global"),
+        ("path = None\nfor c in range(3):\n    path = (path, c)\nreturn True", "nested so deeply"),
+        ("if DEBUG and view.turn:\n    print(f'{view}')\nreturn True", None),
+    ],
+)
+def test_a_branch_that_is_switched_off_and_a_type_that_grows(body, what):
+    file = bot("mine.py", "import math\nDEBUG = False", knock=body)
+    why = compiling.why_not_compiled(loaded(file))
+    assert what in why if what else why is None
 
 
 def test_code_that_would_take_minutes_to_compile_is_refused_at_once():

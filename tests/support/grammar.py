@@ -35,6 +35,7 @@ TOP = """import math
 import numpy as np
 REALS = (0.0, -0.0, 0.1, 0.5, 1.5, 2.5, -2.5, 3.0, 0.285, 1e-320, 2.0**53, 2.0**63, 1e308,
          math.inf, -math.inf, math.nan)
+LONG = tuple(n / 7 for n in range(70))
 MIXED = (1, 0.5, True, 2**53 + 1, -3, 0.1)
 def last_digit(x): return x % 10
 def tame(power): return 65 if power > 99 else power  # Python would never finish 2 ** 2**62.
@@ -92,6 +93,7 @@ RULES = {
         *("({i} if {b} else {f})", "({n} or {f})", "MIXED[k]", "MIXED[j]", "math.pow({n}, {n})"),
         *("{m}[{i}]", "sum({m})", "max({m})", "np.full(2, {n}, np.float32)[0]"),
         *("(({i} if p else {f}) * {i})", "(({i} if p else {f}) ** tame({i}))", "np.array({m})[-1]"),
+        *("np.array(({n}, {n}))[1]", "LONG[{i}]"),
     ],
     "b": [
         *(f"({{n}} {sign} {{n}})" for sign in ["<", "<=", "==", "!=", ">", ">="]),
@@ -128,6 +130,8 @@ STATEMENTS = [
     "items = [0] * 3\nitems[j % 3] += {n}\nx = items[1]",
     "room = np.zeros(3, np.int16)\nroom[{i}] += {n}\nc = room[k % 3]",
     "room = np.ones((2, 3))\nroom[{i}, 1] = {n}\ny = room[1][1]",
+    "rows = [[a], {l}]\nrows.append({l})\nrows[k % 3] = {l}\nc = rows[{i}][-1]",
+    "last = None\nif {b}:\n    last = {n}\np = last == {n}",
     "best = None\nif {b}:\n    best = {i}\nif best is None or best > 3:\n    a = {i}",
 ]
 

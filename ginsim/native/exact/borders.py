@@ -23,6 +23,7 @@ from ginsim.native.exact.kinds import (
     require,
     shown,
     storage,
+    widened,
 )
 from ginsim.native.facades import Facade
 
@@ -43,19 +44,30 @@ def constant(kind: Any) -> Any:
     return intrinsic(lambda _, value: relabelled(value, kind))
 
 
+allocated = intrinsic(lambda _, value: relabelled(value, from_numpy(value, True)))
+"""A new array."""
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def received(typing_context: Any, value: Any) -> Typed:
-    """What NumPy, the kit or a user's @njit function returned."""
-    if type(value) is types.Array:
+    """What copy() or a user's @njit function returned, as Python would get it."""
+    if isinstance(value, types.Array) and not isinstance(value.dtype, types.Record):
         return relabelled(value, from_numpy(value, True))
+    if classes(value) and value not in _WIDE:
+        wide = number(classes(value))
+        return wide(value), lambda context, builder, _, args: widened(
+            context, builder, args[0], value, wide
+        )
     for part in parts(value):
-        if isinstance(part, types.Array | types.Record) and not isinstance(part, NumPyArray):
-            refuse("a call that returns a record, or arrays within other values")
+        if not (part in _WIDE or isinstance(part, Number | types.NoneType)):
+            refuse("a call that returns records, or a tuple or list of arrays or of narrow numbers")
     return relabelled(value, value)
 
 
-def _passed(value: Any, narrow: bool, writable: bool) -> Typed:
+def _unwrapped(value: Any, narrow: bool, writable: bool) -> Typed:
     kind = present(value)
+    if kind == types.none:  # Often only so far: a later round finds what else it may be.
+        refuse("passing None to this call")
     if isinstance(kind, Number):
         held = {storage(number({cls})) for cls in kind.classes}
         if len(held) > 1 or not (narrow or storage(kind) in _WIDE):
@@ -69,11 +81,11 @@ def _passed(value: Any, narrow: bool, writable: bool) -> Typed:
     return relabelled(kind, kind)
 
 
-to_machine_code = intrinsic(lambda _, value: _passed(value, True, False))
+to_machine_code = intrinsic(lambda _, value: _unwrapped(value, True, False))
 """An argument of a function that is compiled for Python's callers too."""
-to_python_code = intrinsic(lambda _, value: _passed(value, False, False))
+to_python_code = intrinsic(lambda _, value: _unwrapped(value, False, False))
 """An argument of a call of the kit that plain Python interprets, where narrow ints would wrap."""
-to_be_written = intrinsic(lambda _, value: _passed(value, True, True))
+to_be_written = intrinsic(lambda _, value: _unwrapped(value, True, True))
 """An argument that the function may change."""
 
 
@@ -85,14 +97,14 @@ def to_users_njit(typing_context: Any, value: Any) -> Typed:
     if not (numbers or classes(kind) or isinstance(kind, NumPyArray | NumPyRecord)):
         refuse("passing anything but numbers and arrays to an @njit function")
     # Numba protects a global array itself, but not a record.
-    return _passed(value, True, isinstance(kind, NumPyRecord))
+    return _unwrapped(value, True, isinstance(kind, NumPyRecord))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def printable(typing_context: Any, value: Any) -> Typed:
     """An argument of print()."""
     if classes(value) and classes(value) != {np.float32}:
-        return _passed(value, True, False)
+        return _unwrapped(value, True, False)
     alike = types.UnicodeType | types.NoneType | Facade | Walk
     for part in parts(value):
         if not (part in _WIDE or isinstance(part, alike)):

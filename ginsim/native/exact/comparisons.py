@@ -1,7 +1,7 @@
 """Python's comparisons of numbers and of tuples, and the min() and max() of two."""
 
 import operator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,8 @@ def comparison(function: Operator) -> Any:
             return _compare(context, builder, function, signature.args, args)
 
         kinds = present(left), present(right)
+        if function in _EQUALITIES and kinds != (left, right):  # None can be tested for equality.
+            return number(_result(function, *kinds) | {bool})(left, right), emit
         return number(_result(function, *kinds))(*kinds), emit
 
     return intrinsic(typed)
@@ -69,9 +71,22 @@ def _result(function: Operator, left: Any, right: Any) -> frozenset[type]:
     return result_classes(function, left, right)
 
 
+def _opened(context: Any, builder: Any, value: Any, kind: Any) -> tuple[Any, Any]:
+    """Whether a value is other than None, and what it then is."""
+    if not isinstance(kind, types.Optional):
+        return cgutils.true_bit, value
+    optional = context.make_helper(builder, kind, value)
+    return cgutils.as_bool_bit(builder, optional.valid), optional.data
+
+
 def _compare(
     context: Any, builder: Any, function: Operator, kinds: Any, values: Any, inner: bool = False
 ) -> Any:
+    if any(isinstance(kind, types.Optional) for kind in kinds):
+        given, plain = zip(*map(partial(_opened, context, builder), values, kinds), strict=True)
+        equal = _compare(context, builder, function, list(map(present, kinds)), plain)
+        by_none = builder.icmp_unsigned(_SIGNS[function], *given)
+        return builder.select(builder.and_(*given), equal, by_none)
     if isinstance(kinds[0], types.BaseTuple):
         result = cgutils.bool_t(function(*map(len, kinds)))
         for index in reversed(range(min(map(len, kinds)))):

@@ -245,6 +245,18 @@ def sized(typing_context: Any, value: Any) -> Typed:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def sequence(typing_context: Any, value: Any) -> Typed:
+    """A value that has the methods of a list or a tuple."""
+    if not isinstance(kind := present(value), types.List | types.BaseTuple):
+        refuse(f"this method of {shown(kind)}")
+    return relabelled(kind, kind)
+
+
+never = intrinsic(lambda _: (types.boolean(), lambda *_: cgutils.false_bit))
+"""False, though type inference doesn't know that."""
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def iterable(typing_context: Any, value: Any) -> Typed:
     """What a loop goes over."""
     kind = present(value)

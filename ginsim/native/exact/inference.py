@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from numba import types
+from numba.core.errors import TypingError
 from numba.core.typing.context import Context
 from numba.extending import register_jitable
 
@@ -16,6 +17,7 @@ from ginsim.native.exact.kinds import (
     NumPyRecord,
     classes,
     common,
+    holds_references,
     parts,
     present,
     refuse,
@@ -50,6 +52,8 @@ class _Context(Context):  # type: ignore[misc]
         key = getattr(function, "typing_key", None)
         if key is bool:
             _check_truth(types.unliteral(args[0]))
+        if key is zip and any(holds_references(each.iterator_type.yield_type) for each in args):
+            refuse("zip() over lists of lists")
         if key in ("list.append", "list.insert", "list.extend") and args:
             item = args[-1].iterator_type.yield_type if key == "list.extend" else args[-1]
             if (held := unify(function.this.dtype, types.unliteral(item))) is None:
@@ -67,6 +71,8 @@ def _has(kind: Any, name: str) -> bool:
         return not name.startswith("_")
     if isinstance(kind, NumPyArray):
         return name in _ARRAY_ATTRIBUTES
+    if isinstance(kind, types.List) and holds_references(kind.dtype):
+        return name == "append"  # Numba's other methods miscount the references.
     return isinstance(kind, types.List) and name in LIST_METHODS
 
 
@@ -86,7 +92,12 @@ def _context(original: Any) -> _Context:
 class _Pipeline(AsPart):
     def compile_extra(self, function: Any) -> Any:
         self.state.typingctx = _context(self.state.typingctx)
-        result = super().compile_extra(function)
+        try:
+            result = super().compile_extra(function)
+        except (AssertionError, TypeError) as error:
+            # Numba gives no place for these, as when two names of a list need different types.
+            code = function.__code__
+            raise TypingError(f'"{code.co_filename}", line {code.co_firstlineno}') from error
         for kind in self.state.typemap.values():
             # A record doesn't keep its array alive, so it must not be put in what outlives that.
             if isinstance(kind, types.List) and any(

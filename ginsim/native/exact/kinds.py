@@ -14,12 +14,15 @@ from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed
 from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
 
+from ginsim.native.bits import Walk
+
 BOOLS = frozenset({bool, np.bool_})
 NUMPY_INTS = frozenset(np.dtype(f"{sign}{size}").type for sign in "iu" for size in (1, 2, 4, 8))
 INTS = NUMPY_INTS | {int}
 FLOATS = frozenset({float, np.float32, np.float64})
 EXACT_IN_FLOAT = 1 << 53
 """Ints below this size are floats too."""
+_DEEPEST = 4
 REFUSAL = "[ginsim: {}]"
 """Marks a reason, so that it can be found within Numba's long messages."""
 
@@ -55,11 +58,9 @@ class NumPyArray(types.Array):  # type: ignore[misc]
     """An array whose items are NumPy scalars. Those of a view's memory are Python's ints."""
 
     def __init__(self, array: Any, mutable: bool) -> None:
-        self.array = types.Array(array.dtype, array.ndim, array.layout, not mutable, None, False)
-        if array.aligned:
-            self.array = types.Array(array.dtype, array.ndim, array.layout, not mutable)
-        name = f"NumPy {self.array}"
-        super().__init__(array.dtype, array.ndim, array.layout, not mutable, name, array.aligned)
+        traits = array.dtype, array.ndim, array.layout, not mutable
+        self.array = types.Array(*traits, aligned=array.aligned)
+        super().__init__(*traits, f"NumPy {self.array}", array.aligned)
 
     @property
     def iterator_type(self) -> Any:
@@ -107,7 +108,8 @@ def shown(kind: Any) -> str:
     """A type in a user's words."""
     if found := classes(kind):
         return " or ".join(sorted(map(_name, found)))
-    names = {types.List: "a list", types.BaseTuple: "a tuple", types.Array: "an array"}
+    names = {types.NestedArray: "a view's memory", Walk: "kit.cards(), which is only for loops"}
+    names |= {types.List: "a list", types.BaseTuple: "a tuple", types.Array: "an array"}
     names |= {NumPyRecord: "a record", types.UnicodeType: "text", types.NoneType: "None"}
     kind = types.unliteral(kind)
     return next((name for cls, name in names.items() if isinstance(kind, cls)), "such a value")
@@ -166,6 +168,8 @@ def unify(first: Any, second: Any) -> Any:
     first, second = types.unliteral(first), types.unliteral(second)
     if first == second:
         return first
+    if max(_depth(first), _depth(second)) > _DEEPEST:
+        refuse("a value that is nested so deeply")  # A loop could nest it for ever.
     if classes(first) and classes(second):
         return number(classes(first) | classes(second))
     if any(isinstance(each, types.NoneType | types.Optional) for each in (first, second)):
@@ -183,6 +187,13 @@ def unify(first: Any, second: Any) -> Any:
     return None
 
 
+def _depth(kind: Any) -> int:
+    kind = present(kind)
+    if isinstance(kind, types.BaseTuple):
+        return 1 + max(map(_depth, kind), default=0)
+    return 1 + _depth(kind.dtype) if isinstance(kind, types.List) else 0
+
+
 def common(kinds: Iterable[Any]) -> Any:
     """A type that holds them all, or None."""
     found = types.undefined
@@ -198,6 +209,14 @@ def parts(kind: Any) -> list[Any]:
     if isinstance(kind, types.BaseTuple):
         return [part for item in kind for part in parts(item)]
     return parts(kind.dtype) if isinstance(kind, types.List) else [kind]
+
+
+def holds_references(kind: Any) -> bool:
+    """Whether Numba counts references to this value, or to any within it."""
+    kind = types.unliteral(present(kind))
+    if isinstance(kind, types.BaseTuple):
+        return any(map(holds_references, kind))
+    return isinstance(kind, types.List | types.Array | types.UnicodeType)
 
 
 def require(context: Any, builder: Any, condition: Any) -> None:

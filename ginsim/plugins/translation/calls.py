@@ -1,10 +1,11 @@
 """Translates calls: to a bot's own functions, to the kit, and to those of Python that are known."""
 
 import ast
+import contextlib
 import inspect
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -59,7 +60,10 @@ class Calls(Expressions):
     ) -> ast.Call:
         """The call with every argument spelt out, since a default is a global like any other."""
         made = self._with_arguments(callee, node, each)
-        if not any(isinstance(argument, ast.Starred) for argument in node.args):
+        if any(isinstance(argument, ast.Starred) for argument in node.args):
+            if is_own(function) and function.__code__.co_kwonlyargcount:
+                self.refuse("* in a call to a function that has keyword-only arguments")
+        else:
             bound = self._bound(function, node)
             for name, parameter in bound.signature.parameters.items():
                 if name not in bound.arguments and parameter.default is not parameter.empty:
@@ -95,35 +99,50 @@ class Calls(Expressions):
 
     def _foreign(self, function: Any, node: ast.Call) -> ast.expr:
         """A call whose meaning is the same either way, given the same arguments."""
-        inner = getattr(function, "py_func", function)
-        written = self._bound(inner, node).arguments.get("out")
-        usual = borders.to_users_njit if isinstance(function, Dispatcher) else None
-        usual = borders.to_machine_code if isinstance(function, Kernel) else usual
+        written = self._bound(getattr(function, "py_func", function), node).arguments.get("out")
+        if isinstance(function, Kernel):
+            border = borders.to_machine_code
+        elif isinstance(function, Dispatcher):
+            border, written = borders.to_users_njit, None
+        else:
+            border = borders.to_python_code
 
-        def passed(argument: ast.expr) -> ast.expr:
-            return self._passed(argument, borders.to_be_written if argument is written else usual)
+        def each(argument: ast.expr) -> ast.expr:
+            return self._through(borders.to_be_written if argument is written else border, argument)
 
-        return self.call(borders.received, self._with_arguments(self.held(function), node, passed))
+        made = self._with_arguments(self.held(function), node, each)
+        return self.call(borders.received, made) if border is borders.to_users_njit else made
 
-    def _passed(self, node: ast.expr, border: Any = None) -> ast.expr:
+    def _through(self, border: Any, node: ast.expr) -> ast.expr:
         value: ast.expr = self.visit(node)
         # Text must stay a literal for kit.parse(), and a module a global for playouts.
         if self.value_of(node) is not VARIES and not isinstance(value, ast.Call):
             return value
-        return self.call(border or borders.to_python_code, value)
+        return self.call(border, value)
 
     def _method(self, node: ast.Call, method: ast.Attribute) -> ast.expr:
         if stand_in := stand_ins.METHODS.get(method.attr):
-            return self._own(stand_in, ast.Call(method, [method.value, *node.args], node.keywords))
+            call = ast.Call(method, [method.value, *node.args], node.keywords)
+            made = self._with_defaults(
+                self.held(self.translate(stand_in)), stand_in, call, self.visit
+            )
+            made.args[0] = self.call(containers.sequence, made.args[0])
+            return made
         callee = self.visit(method)
         if method.attr not in LIST_METHODS:
-            return self._with_arguments(callee, node, self._passed)
+            return self._with_arguments(
+                callee, node, partial(self._through, borders.to_python_code)
+            )
         if node.keywords:
             self.refuse(f"{method.attr}() with these arguments")
-        each = {"pop": [self.bound], "insert": [self.bound], "extend": [self.looped_over]}
-        readers = [*each.get(method.attr, []), *[self.visit] * len(node.args)]
-        made = ast.Call(callee, [read(a) for read, a in zip(readers, node.args, strict=False)], [])
-        return self.call(borders.received, made) if method.attr == "copy" else made
+        match method.attr, node.args:
+            case "pop" | "insert", [place, *others]:
+                return ast.Call(callee, [self.bound(place), *map(self.visit, others)], [])
+            case "extend", [items]:
+                return ast.Call(callee, [self.looped_over(items)], [])
+            case "copy", []:
+                return self.call(borders.received, ast.Call(callee, [], []))
+        return ast.Call(callee, list(map(self.visit, node.args)), [])
 
     def _built_in(self, function: Any, node: ast.Call) -> ast.expr | None:
         if not isinstance(function, type) and not inspect.isroutine(function):
@@ -148,7 +167,10 @@ class Calls(Expressions):
         if node.keywords:
             return None
         if function is print:
-            return self.call(print, *(self._passed(a, borders.printable) for a in node.args))
+            return self.call(print, *(self._through(borders.printable, a) for a in node.args))
+        if function is float and len(node.args) == 1 and type(self.value_of(node.args[0])) is str:
+            with contextlib.suppress(ValueError):
+                return ast.Constant(float(self.value_of(node.args[0])))  # Such as "inf".
         if function is range:
             return self.call(range, *map(self.bound, node.args))
         if function is pow and len(node.args) == 2:

@@ -4,12 +4,16 @@ import ast
 import operator
 from typing import Any
 
+import numpy as np
+
 from ginsim.native.exact import containers
 from ginsim.native.exact.arithmetic import operation, unary
 from ginsim.native.exact.comparisons import comparison
+from ginsim.native.exact.functions import OF_ONE_NUMBER
 from ginsim.plugins.translation import stand_ins
-from ginsim.plugins.translation.names import Names, load
+from ginsim.plugins.translation.names import Names, is_literal, load
 
+_LONG = 16
 _OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -46,6 +50,12 @@ class Expressions(Names):
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         """a + b"""
+        match node:
+            case ast.BinOp(ast.List([ast.Constant() as item]), ast.Mult(), count):
+                # A comprehension's list can take on the type of what is stored in it later.
+                numbers = self.call(range, self.bound(count))
+                loop = ast.comprehension(ast.Name(self.fresh(), ast.Store()), numbers, [], 0)
+                return ast.ListComp(self.visit(item), [loop])
         function = self.operator(node.op, False)
         return self.call(function, self.visit(node.left), self.visit(node.right))
 
@@ -61,7 +71,10 @@ class Expressions(Names):
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
         """a and b"""
-        return ast.BoolOp(node.op, list(map(self.visit, node.values)))
+        first = self.visit(node.values[0])
+        if isinstance(first, ast.Constant) and bool(first.value) == isinstance(node.op, ast.Or):
+            return first
+        return ast.BoolOp(node.op, [first, *map(self.visit, node.values[1:])])
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
         """a if b else c"""
@@ -69,6 +82,12 @@ class Expressions(Names):
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         """a < b <= c, in which b is worked out once."""
+        if len(node.ops) == 2 and all(type(sign) in _OPERATORS for sign in node.ops):
+            *operands, last = map(self.visit, [node.left, *node.comparators])
+            # If the last can do no harm, no variable is needed, which a comprehension can't have.
+            if isinstance(last, ast.Name | ast.Constant):
+                signs = (self.held(comparison(_OPERATORS[type(sign)])) for sign in node.ops)
+                return self.call(self.translate(stand_ins.chained), *signs, *operands, last)
         left = self.visit(node.left)
         links: list[ast.expr] = []
         for sign, operand in zip(node.ops, node.comparators, strict=True):
@@ -88,12 +107,21 @@ class Expressions(Names):
                 self.refuse("`is`, except with None")
             return ast.Compare(left, [sign], [right])
         if isinstance(sign, ast.In | ast.NotIn):
-            found = self.call(self.translate(stand_ins.is_in), left, right)  # type: ignore[arg-type]
+            found = self.call(self.translate(stand_ins.is_in), left, right)
             return found if isinstance(sign, ast.In) else _negated(found)
         return self.call(comparison(_OPERATORS[type(sign)]), left, right)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
-        """a[b]"""
+        """a[b]. A long tuple of numbers is read from an array, which compiles far sooner."""
+        table = self.value_of(node.value)
+        if type(table) is tuple and len(table) > _LONG and not isinstance(node.slice, ast.Slice):
+            cls = type(table[0])
+            if cls in (int, float) and all(
+                type(each) is cls and is_literal(each) for each in table
+            ):
+                array = self.constant(np.array(table))
+                item = self.call(containers.get_item, array, self.bound(node.slice))
+                return self.call(OF_ONE_NUMBER[cls], item)
         return self.call(containers.get_item, self.visit(node.value), self.visit(node.slice))
 
     def visit_Slice(self, node: ast.Slice) -> ast.expr:
@@ -158,4 +186,6 @@ def stored(node: ast.AST) -> list[ast.Name]:
 
 
 def _negated(node: ast.expr) -> ast.expr:
+    if isinstance(node, ast.Constant):
+        return ast.Constant(not node.value)
     return ast.IfExp(node, ast.Constant(False), ast.Constant(True))

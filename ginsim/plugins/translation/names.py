@@ -27,9 +27,7 @@ _MOST_ITEMS = 1_000
 class Names(ast.NodeVisitor):
     """The part of a function's translator that knows its names. Each visit returns a new node."""
 
-    def __init__(
-        self, function: FunctionType, translate: Callable[[FunctionType], FunctionType]
-    ) -> None:
+    def __init__(self, function: FunctionType, translate: Callable[[Any], FunctionType]) -> None:
         """`translate` gives the translation of another function."""
         self.function, self.translate = function, translate
         self.scope: dict[str, Any] = {}
@@ -78,12 +76,16 @@ class Names(ast.NodeVisitor):
             return node.value
         if isinstance(node, ast.Attribute):
             owner = self.value_of(node.value)
-            if not isinstance(owner, ModuleType | enum.EnumType):
+            if isinstance(owner, enum.EnumType):
+                return owner.__members__.get(node.attr, VARIES)
+            if not isinstance(owner, ModuleType):
                 return VARIES
             return self._defined(getattr(owner, node.attr, VARIES), ast.unparse(node))
         if not isinstance(node, ast.Name) or node.id in self.variables:
             return VARIES
         function, name = self.function, node.id
+        if name in (*function.__code__.co_varnames, *function.__code__.co_cellvars):
+            self.refuse(f"{name}, which is bound in a way that it doesn't know")
         if name in function.__code__.co_freevars:
             cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
             try:
@@ -102,6 +104,8 @@ class Names(ast.NodeVisitor):
         if isinstance(value, enum.IntEnum):
             value = int(value)
         if is_own(value):
+            if value.__code__.co_kwonlyargcount:
+                self.refuse("passing on a function that has keyword-only arguments")
             return self.held(self.translate(value))
         if isinstance(value, Kernel) or (isinstance(value, ModuleType) and is_users_module(value)):
             return self.held(value)
@@ -144,6 +148,8 @@ class Names(ast.NodeVisitor):
         name = self.variables[node.id]
         if name in self.surely_set:
             return load(name)
+        if name != node.id:
+            self.refuse(f"{node.id} before its comprehension has set it")
         self.flagged.add(name)
         return self.call(borders.assigned, load(name), load(flag(name)))
 

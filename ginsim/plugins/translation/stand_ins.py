@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ginsim.native.exact.borders import received
+from ginsim.native.exact.borders import allocated
 from ginsim.native.exact.containers import dtype_for
 from ginsim.native.exact.containers import shape as as_shape
 from ginsim.native.exact.functions import lost_in_sum
@@ -19,7 +19,7 @@ _LONGEST_SORT = 1_000
 
 @jitable
 def _allocate(shape: Any, dtype: Any) -> Any:
-    return received(np.zeros(as_shape(shape), dtype))
+    return allocated(np.zeros(as_shape(shape), dtype))
 
 
 def is_in(wanted: Any, items: Any) -> bool:
@@ -28,6 +28,11 @@ def is_in(wanted: Any, items: Any) -> bool:
         if (item,) == (wanted,):
             return True
     return False
+
+
+def chained(first: Any, second: Any, left: Any, middle: Any, right: Any) -> Any:
+    """`left < middle <= right`, for any two comparisons."""
+    return first(left, middle) and second(middle, right)
 
 
 def _index(items: Any, wanted: Any) -> int:
@@ -142,7 +147,8 @@ def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
 
 
 def _array(object: Any, dtype: Any = None) -> Any:
-    made = _allocate(len(object), dtype_for(object[0], dtype))
+    """An index that varies has the type of all the items, even in a tuple."""
+    made = _allocate(len(object), dtype_for(object[len(object) - 1], dtype))
     for place, item in enumerate(object):
         made[place] = item
     return made

@@ -1,6 +1,7 @@
 """Translates statements, and follows which variables are surely set at each."""
 
 import ast
+import inspect
 from typing import Any
 
 from ginsim.native.exact import containers
@@ -25,7 +26,14 @@ class Statements(Calls):
         parameters = {each.arg for each in [*named, given.vararg] if each}
         body: Block = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
         names = parameters | {name.id for statement in body for name in stored(statement)}
+        code = self.function.__code__
+        # Even in a branch that is switched off, `yield` and `global` change the whole function.
+        if code.co_flags & inspect.CO_GENERATOR:
+            self.refuse("a generator")
+        if not names <= {*code.co_varnames, *code.co_cellvars}:
+            self.refuse("a change to a global")
         self.variables = {name: name for name in names}
+        self._lists = _lists_in(body)
         self._breaks: list[set[str]] = []
         # The first round finds the variables that need a flag, and the second sets their flags.
         flagged = None
@@ -95,7 +103,16 @@ class Statements(Calls):
         parts = map(self.visit, (target.value, target.slice))
         place = [each if isinstance(each, ast.Name) else self._kept(each, made) for each in parts]
         value = self.call(function, self.call(containers.get_item, *place), self.visit(node.value))
-        return [*made, ast.Expr(self.call(containers.set_item, value, *place))]
+        return made + self._set_item(value, *place)
+
+    def _set_item(self, value: ast.expr, container: ast.expr, key: ast.expr) -> Block:
+        made: Block = []
+        if isinstance(container, ast.Name) and container.id in self._lists:
+            # Numba widens the type of a list for what is appended, but not for what is stored.
+            value = self._kept(value, made)
+            append = ast.Call(ast.Attribute(container, "append", ast.Load()), [value], [])
+            made.append(ast.If(self.call(containers.never), [ast.Expr(append)], []))
+        return [*made, ast.Expr(self.call(containers.set_item, value, container, key))]
 
     def _kept(self, value: ast.expr, block: Block) -> ast.expr:
         if isinstance(value, ast.Constant):
@@ -109,8 +126,7 @@ class Statements(Calls):
             noted = [_assign(flag(target.id), ast.Constant(True))] * (target.id in self.flagged)
             return [_assign(target.id, value), *noted]
         if isinstance(target, ast.Subscript):
-            place = self.visit(target.value), self.visit(target.slice)
-            return [ast.Expr(self.call(containers.set_item, value, *place))]
+            return self._set_item(value, self.visit(target.value), self.visit(target.slice))
         if isinstance(target, ast.Attribute):
             self.refuse("assigning to an attribute")
         if not isinstance(target, ast.Tuple | ast.List):
@@ -162,6 +178,17 @@ class Statements(Calls):
     def visit_Continue(self, node: ast.Continue) -> Block:
         """continue"""
         return self._leave(ast.Continue())
+
+
+def _lists_in(body: Block) -> set[str]:
+    """The variables that are plainly given a new list."""
+    found = set()
+    for node in ast.walk(ast.Module(body, [])):
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            value = node.value.left if isinstance(node.value, ast.BinOp) else node.value
+            if isinstance(value, ast.List | ast.ListComp):
+                found |= {name.id for name in stored(node)}
+    return found
 
 
 def _assign(name: str, value: ast.expr) -> ast.stmt:
