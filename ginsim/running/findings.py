@@ -62,14 +62,15 @@ class Findings:
             record.repeatable = False
         return before != (record.compiled, record.reloaded, record.repeatable)
 
-    def notices(self) -> Iterator[str]:
-        """All that the user should know."""
+    def notices(self, ended: bool) -> Iterator[str]:
+        """What the user should know. Until the run has `ended`, only what can't change again."""
         for key, record in self.records.items():
             if not record.repeatable:
                 yield f"{key} is not repeatable: {UNREPEATABLE}"
-            for told in (self.state(key), self.compiled(key)):
-                if told:
-                    yield f"{key} {told}"
+            if (ended or not record.reloaded) and (state := self.state(key)):
+                yield f"{key} {state}"
+            if ended and (slow := self.compiled(key)):
+                yield f"{key} {slow}"
 
     def state(self, key: str) -> str | None:
         """How a strategy is kept from carrying play over, as words to follow its name."""

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -27,8 +28,6 @@ from ginsim.running.plan import Plan
 
 _LONG_RUN = 50_000
 """From this size on, all workers start at once; below it, one may well be done before the next."""
-
-Progress = Callable[[float, int], None]
 
 
 class Finish(Protocol):
@@ -113,32 +112,40 @@ def fault_report(run: Run, matchup: int, fault: Fault) -> str:
     return fault.message
 
 
+@dataclass
 class _Keeper(runner.Sink):
     """Writes a run down as it is played."""
 
-    def __init__(
-        self, run: Run, findings: Findings, show: Progress, fail_fast: bool, resumed: bool
-    ) -> None:
-        self._run, self._findings, self._show, self._fail_fast = run, findings, show, fail_fast
-        self._meter, self._outdated = Meter(run), resumed
+    run: Run
+    findings: Findings
+    notices: Notices
+    show: Callable[[float, int], None]
+    fail_fast: bool
+    outdated: bool
+    """Whether the folder still has the summary and report of an earlier part of the run."""
+
+    def __post_init__(self) -> None:
+        self._meter = Meter(self.run)
 
     def keep(self, entry: Entry, shards: Mapping[str, bytes]) -> None:
         self._reopen()
-        writer.append(self._run.path, entry, shards)
-        self._show(self._meter.count(entry), self._meter.hands)
-        if entry.fault and self._fail_fast:
-            report = fault_report(self._run, entry.matchup, entry.fault)
-            raise RunError(f"{report}\n{_resume_hint(self._run)}")
+        writer.append(self.run.path, entry, shards)
+        self.show(self._meter.count(entry), self._meter.hands)
+        for notice in self.findings.notices(ended=False):
+            self.notices.say(notice)
+        if entry.fault and self.fail_fast:
+            report = fault_report(self.run, entry.matchup, entry.fault)
+            raise RunError(f"{report}\n{_resume_hint(self.run)}")
 
     def revise(self, dropped: set[int]) -> None:
         self._reopen()
-        writer.revise(self._run, self._findings.sources, dropped)
-        self._meter = Meter(self._run) if dropped else self._meter
+        writer.revise(self.run, self.findings.sources, dropped)
+        self._meter = Meter(self.run) if dropped else self._meter
 
     def _reopen(self) -> None:
-        if self._outdated:
-            writer.reopen(self._run)
-            self._outdated = False
+        if self.outdated:
+            writer.reopen(self.run)
+            self.outdated = False
 
 
 def _play(
@@ -152,14 +159,14 @@ def _play(
 ) -> None:
     try:
         with _disk_errors(run), notices.bar() as show:
-            keeper = _Keeper(run, findings, show, execution.fail_fast, resumed)
+            keeper = _Keeper(run, findings, notices, show, execution.fail_fast, resumed)
             runner.play(run, findings, executor, keeper)
     except KeyboardInterrupt:
         executor.close()
         notices.say(f"Interrupted. {_resume_hint(run)}")
         raise
     executor.close()
-    for notice in findings.notices():
+    for notice in findings.notices(ended=True):
         notices.say(notice)
     for matchup, progress in enumerate(run.matchups):
         if progress.fault:

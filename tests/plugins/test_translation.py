@@ -100,6 +100,8 @@ TOP = """
 EXPRESSIONS = [
     ("[c for c in range(9) if 2 <= z + c < 5], float('-inf'), LONG[z - 1], tallied(z)", False),
     ("int(maybe(z) == 1), int(maybe(z + 1) == 1), int(maybe(z) != maybe(z)), worst(view)", False),
+    ("[a * 2**62 for a in [z + 1, 1] if U8[z] > 0][0] * 2", True),
+    ("[a * 2**62 for a in [z + 2, 1] if U8[z] > 0]", True),
     ("int(z or mixed(z + 1)) % 10", True),
     ("1 << 64 + z", True),
     ("(1 << 40) >> 64 + z, ~(z == 0), (z == 0) + (z == 0), round(2.5 + z)", False),

@@ -42,6 +42,8 @@ class Program:
             exec(compile(module, place[0], "exec"), scope)
             made = self._made[function] = scope["translated"]
             made.__name__ = function.__name__
+            # Since Python 3.12 a comprehension has a handler, under which Numba can lose an error.
+            made.__code__ = made.__code__.replace(co_exceptiontable=b"")
             # Calls by name spell out the defaults. These serve where it is passed on, as a key is.
             if all(map(is_literal, function.__defaults__ or ())) and not node.args.kwonlyargs:
                 made.__defaults__ = function.__defaults__

@@ -34,7 +34,8 @@ def play_chunk(workshop: Workshop, chunk: Chunk, wreck: Wreck | None) -> Played:
         return played
     handed_over = [engine.table.seats[p].policy.handed_over for p in range(engine.players)]
     games = len(played.deal_sets) * engine.players
-    causes = workshop.auditor.audit(chunk, sample, games, played.seconds)
+    # A task knows only of its latest wreck, so it must not risk another.
+    causes = {} if wreck else workshop.auditor.audit(chunk, sample, games, played.seconds)
     sources = [workshop.source(setup, position) for position in range(engine.players)]
     uses = [loading.as_originals(source, workshop.uses[source.digest]) for source in sources]
     seen = (
