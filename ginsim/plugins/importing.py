@@ -122,8 +122,9 @@ class Importer:
             return builtins.__import__(package + name.removeprefix(_BUNDLED), scope, None, names)
         if level or not (folder := self.folder_of(top)):
             module = builtins.__import__(name, scope, None, names, level)
-            file = "" if level or top in _NEVER_HELPERS else vars(module).get("__file__") or ""
-            self.shared.update([file] if file.endswith(".py") and is_users(file) else [])
+            file = not (level or top in _NEVER_HELPERS) and getattr(module, "__file__", None)
+            if file and file.endswith(".py") and is_users(file):
+                self.shared.add(file)
             return module
         package = self._package(folder)
         helper = builtins.__import__(f"{package}.{name}", scope, None, names or ["__name__"])

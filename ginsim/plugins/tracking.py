@@ -94,14 +94,13 @@ def _note(event: str, details: tuple[Any, ...]) -> None:
         folder = details[2] if event == "subprocess.Popen" else None
         uses.programs.update(_named_in(details[_STARTS[event]], folder))
     elif isinstance(details[0], str | bytes | os.PathLike):
-        path = _whole(details[0])
+        path, flags = _whole(details[0]), details[2] if event == "open" else os.O_RDWR
         if event == "ctypes.dlopen":
             uses.programs.add(path)
-        elif event != "open" or not details[2] & (os.O_WRONLY | os.O_APPEND | os.O_TRUNC):
-            uses.data.update([] if path.startswith(_NO_DATA) else [path])
-        if event == "sqlite3.connect" or (
-            event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)
-        ):
+            return
+        if not (flags & (os.O_WRONLY | os.O_APPEND | os.O_TRUNC) or path.startswith(_NO_DATA)):
+            uses.data.add(path)
+        if flags & (os.O_WRONLY | os.O_RDWR):
             uses.written.add(path)
 
 

@@ -45,7 +45,8 @@ class Findings:
             self._decisions[key] += played.decisions
             if seen.cause and self._mend(key, seen.cause):
                 revised = True
-                spoilt.update([] if seen.cause == "unrepeatable" else [key])
+                if seen.cause != "unrepeatable":
+                    spoilt.add(key)
         numbered = enumerate(manifest.matchups if spoilt else [])
         return revised, {n for n, m in numbered if any(p.strategy in spoilt for p in m.players)}
 

@@ -53,8 +53,9 @@ class _Stored:
         }
         for name, known in record.inputs.items() if self._use_saved else ():
             # The copies of its code will look for these beside themselves.
-            if not name.startswith(("..", "@")) and (file := self._find(name, known)):
-                files |= {} if places.is_hidden(file, self._folder) else {name: file.read_bytes()}
+            file = None if name.startswith(("..", "@")) else self._find(name, known)
+            if file and not places.is_hidden(file, self._folder):
+                files[name] = file.read_bytes()
         code = record.code or [name for name in record.files if name.endswith(".py")]
         return Source(str(self._places[0]), record.entry, files, (*code,), (*record.search,))
 

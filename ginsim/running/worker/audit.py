@@ -149,7 +149,8 @@ class Auditor:
                 name = store.digest("audited", self._workshop.strategy(setup, position).reach.key)
                 if name not in self._owed:
                     self._owed[name] = _NEW_CODE if store.read(name) is None else Effort(0, 0)
-                names.update([name] if min(self._owed[name]) > 0 else [])
+                if min(self._owed[name]) > 0:
+                    names.add(name)
         return names
 
     def _firsts(self, chunk: Chunk) -> Iterator[Effort]:

@@ -195,7 +195,8 @@ class Workshop:
                 seeded and drawers > 1 and not setup.shared_random,
             )
             seat(engine, position, copy.strategy, entrant.params, compiled, upkeep)
-            self._in_task += [] if compiled or plain or not upkeep.renew else [copy]
+            if upkeep.renew and not (compiled or plain):
+                self._in_task.append(copy)
         return engine
 
     def _draws_random_numbers(self, setup: Setup, position: int) -> bool:
