@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.measure import Bench, Row
-from ginsim.gin.rules import GIN
-from ginsim.plugins import finding
+from ginsim.bots.naming import finding
+from ginsim.games.gin.rules import GIN
 
 SIMPLE = "match simple simple --rules eaai"
 HAND = "5c 6c 7c 3d 9d 9h Jh Qh 2s 9s Ks"

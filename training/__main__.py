@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from training.checkpoints import train_and_save
-from training.course import DECISIONS_A_ROUND, Plan
 from training.league import STRATEGIES
+from training.loop import DECISIONS_A_ROUND, Plan
 
 
 @click.command(context_settings={"show_default": True})

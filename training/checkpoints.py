@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from training.course import Plan, duel, train
-from training.league import Rival
+from training.league import Opponent
+from training.loop import Plan, duel, train
 
 _CHECKPOINT_DIVISORS = (64, 16, 4, 1)
 
@@ -22,7 +22,7 @@ def train_and_save(seed: int, rounds: int, games: int, checkpoints: Path, out: P
             continue
         np.savez(checkpoints / f"round-{done}.npz", nets=nets)
         line = f"Round {done:,}, {time.process_time():,.0f} s of CPU: "
-        line += f"{duel(nets, Rival('marjj'), games, seed + done):.1%} against marjj"
+        line += f"{duel(nets, Opponent('marjj'), games, seed + done):.1%} against marjj"
         if previous is not None:
             line += f", {duel(nets, previous, games, seed + done):.1%} against the last"
         print(line, flush=True)

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ginsim import catalog
-from ginsim.engine import Engine
-from ginsim.gin.engine import GinEngine
-from ginsim.plugins import loading, params
-from ginsim.plugins.seats import seat
-from ginsim.plugins.strategy import Strategy
+from ginsim.bots.loading import loader
+from ginsim.bots.naming import params
+from ginsim.bots.seating.seats import seat
+from ginsim.bots.strategy import Strategy
+from ginsim.engine.base import Engine
+from ginsim.games import registry
+from ginsim.games.gin.engine import GinEngine
 
 STRATEGIES = Path(__file__).parent.parent / "ginsim" / "strategies"
 
 
-class Rival(NamedTuple):
+class Opponent(NamedTuple):
     """A bundled bot, or without a name the learner itself."""
 
     name: str = ""
@@ -34,16 +35,16 @@ class Setting(NamedTuple):
     single_hand: bool = False
 
 
-_RIVALS = (
-    (Rival(), 0.45),
-    (Rival(hasty=True), 0.04),
-    (Rival(keenness=10.0), 0.04),
-    (Rival(keenness=0.25), 0.05),
-    (Rival(keenness=-10.0), 0.02),
-    (Rival("marjj"), 0.17),
-    (Rival("simple"), 0.15),
-    (Rival("simple", {"knock_at": 5}), 0.05),
-    (Rival("simple", {"knock_at": 0}), 0.03),
+_OPPONENTS = (
+    (Opponent(), 0.45),
+    (Opponent(hasty=True), 0.04),
+    (Opponent(keenness=10.0), 0.04),
+    (Opponent(keenness=0.25), 0.05),
+    (Opponent(keenness=-10.0), 0.02),
+    (Opponent("marjj"), 0.17),
+    (Opponent("simple"), 0.15),
+    (Opponent("simple", {"knock_at": 5}), 0.05),
+    (Opponent("simple", {"knock_at": 0}), 0.03),
 )
 _SETTINGS = (
     (Setting("eaai"), 0.5),
@@ -60,33 +61,35 @@ _SETTINGS = (
 
 
 class League:
-    """A table for each rival and setting. The learner has the first position at all of them."""
+    """A table for each opponent and setting. The learner has the first position at all of them."""
 
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
         self._tables = [
-            (table_for(rival, setting, int(random.integers(1 << 62))), rival)
-            for rival, _ in _RIVALS
+            (table_for(opponent, setting, int(random.integers(1 << 62))), opponent)
+            for opponent, _ in _OPPONENTS
             for setting, _ in _SETTINGS
         ]
-        self._shares = np.cumsum([a * b for _, a in _RIVALS for _, b in _SETTINGS])
+        self._shares = np.cumsum([a * b for _, a in _OPPONENTS for _, b in _SETTINGS])
 
-    def pick(self) -> tuple[Engine, Rival]:
+    def pick(self) -> tuple[Engine, Opponent]:
         """Where the next game is played."""
         share = self._random.random() * self._shares[-1]
         return self._tables[int(np.searchsorted(self._shares, share))]
 
 
-def table_for(rival: Rival, setting: Setting, seed: int) -> Engine:
-    """An engine with the rival in its second seat."""
-    rules = catalog.resolve(setting.preset, setting.changes)[1]
+def table_for(opponent: Opponent, setting: Setting, seed: int) -> Engine:
+    """An engine with the opponent in its second seat."""
+    rules = registry.resolve(setting.preset, setting.changes)[1]
     engine = GinEngine(rules, 2, seed, setting.single_hand)
-    if rival.name:
-        strategy = _load(rival.name)
-        seat(engine, 1, strategy, params.bind(rival.name, strategy.params, rival.params), True)
+    if opponent.name:
+        strategy = _load(opponent.name)
+        seat(
+            engine, 1, strategy, params.bind(opponent.name, strategy.params, opponent.params), True
+        )
     return engine
 
 
 @cache
 def _load(name: str) -> Strategy:
-    return Strategy(name, loading.read(STRATEGIES / f"{name}.py")[0], GinEngine)
+    return Strategy(name, loader.read(STRATEGIES / f"{name}.py")[0], GinEngine)

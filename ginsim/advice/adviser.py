@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ginsim.advice.messages import Position, Typed
+from ginsim.bots.loading.objects import Origin
+from ginsim.bots.loading.sources import Source
 from ginsim.errors import RunError
-from ginsim.gin.rules import GIN, GinRules
-from ginsim.plugins.objects import Origin
-from ginsim.plugins.sources import Source
+from ginsim.games.gin.rules import GIN, GinRules
 from ginsim.running.executors.base import Executor
 from ginsim.running.messages import Entrant, Fault, Setup
 from ginsim.running.notices import Notices
-from ginsim.running.roster import Roster
+from ginsim.running.planning.roster import Roster
 
 _WATCHED_SEED = 20_270_103
 """The deals on which habits are learnt."""
@@ -67,7 +67,7 @@ class Adviser:
         if position.guesswork:
             habits = self.run("ginsim.advice.habits:find_habits", so_far, _WATCHED_SEED)
         seated = from_here[::-1] if position.mover else from_here
-        task = "ginsim.advice.trials:try_moves"
+        task = "ginsim.advice.playouts:try_moves"
         return rank(self.run(task, seated, 0, position, habits, seed, samples)) | {
             "policy": from_here.mover.entrant.name,
             "opponent": from_here.opponent.entrant.name,

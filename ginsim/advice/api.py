@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from ginsim.advice.adviser import Adviser, Bot, Pair
 from ginsim.advice.query import Query
-from ginsim.catalog import gin_rules
+from ginsim.bots.loading.objects import Origin
 from ginsim.errors import InputError, RunError
-from ginsim.gin.rules import GinRules
-from ginsim.plugins.objects import Origin
+from ginsim.games.gin.rules import GinRules
+from ginsim.games.registry import gin_rules
 from ginsim.reporting.text import Json
-from ginsim.running.execution import Execution
+from ginsim.running.executors.execution import Execution
 from ginsim.running.notices import Notices
 from ginsim.stats.estimate import flattened
 
@@ -29,7 +29,7 @@ def advise(subject: Any = None, /, **options: Any) -> "pd.DataFrame":
     """
     import pandas as pd
 
-    from ginsim.plugins.objects import Objects
+    from ginsim.bots.loading.objects import Objects
 
     objects = Objects()
     for key in ("policy", "opponent"):
@@ -62,9 +62,9 @@ def _typed(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
 
 
 def _recorded(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
-    from ginsim.running.folder.originals import find_sources
-    from ginsim.running.folder.run import Run
-    from ginsim.running.runner import setup_of
+    from ginsim.running.scheduling.runner import setup_of
+    from ginsim.running.storage.run import Run
+    from ginsim.running.storage.saved_sources import find_sources
 
     run, notices = Run.open(str(query.folder)), Notices()
     gin_rules(run.manifest.experiment.rules, {})

@@ -11,11 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.cards import DECK, most_valuable, points
-from ginsim.gin.playouts import World, stack_stock
-from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat
-from ginsim.gin.view import View
-from ginsim.melds import (
+from ginsim.cards.melds import (
     best_discards,
     fitting_cards,
     paired_ranks,
@@ -23,10 +19,14 @@ from ginsim.melds import (
     safest_melds,
     unmelded,
 )
-from ginsim.native.bits import count_bits, highest_bit
-from ginsim.native.jit import inlined, kernel
-from ginsim.native.records import Record, record
-from ginsim.streams import below, subkey
+from ginsim.cards.sets import DECK, most_valuable, points
+from ginsim.engine.rng import below, subkey
+from ginsim.games.gin.playouts import World, stack_stock
+from ginsim.games.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat
+from ginsim.games.gin.view import View
+from ginsim.jit.bits import count_bits, highest_bit
+from ginsim.jit.kernels import inlined, kernel
+from ginsim.jit.records import Record, record
 
 Habits = NDArray[np.float64]
 """A weight for each value of each trait, in each context."""

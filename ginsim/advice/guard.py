@@ -3,25 +3,25 @@
 from collections.abc import Callable
 from typing import Any
 
-from ginsim.engine import Engine
-from ginsim.plugins.blame import STRATEGY_ERRORS
-from ginsim.running.messages import Setup, Wreck
+from ginsim.bots.tracebacks import STRATEGY_ERRORS
+from ginsim.engine.base import Engine
+from ginsim.running.messages import Crash, Setup
 from ginsim.running.worker import faults
-from ginsim.running.worker.workshop import Workshop
+from ginsim.running.worker.state import WorkerState
 
 Task = Callable[..., Any]
 
 
-def guarded(play: Task, seated: Callable[[Workshop, Setup], Engine] = Workshop.table) -> Task:
+def guarded(play: Task, seated: Callable[[WorkerState, Setup], Engine] = WorkerState.table) -> Task:
     """A task that takes a Setup in place of `play`'s first argument, and may return a Fault."""
 
-    def task(workshop: Workshop, setup: Setup, *args: Any, wreck: Wreck | None) -> Any:
-        if wreck:
-            return faults.from_wreck(workshop, setup, wreck)
-        engine = seated(workshop, setup)
+    def task(worker: WorkerState, setup: Setup, *args: Any, crash: Crash | None) -> Any:
+        if crash:
+            return faults.from_crash(worker, setup, crash)
+        engine = seated(worker, setup)
         try:
             return play(engine, *args)
         except STRATEGY_ERRORS as error:
-            return faults.from_error(workshop, setup, engine, error)
+            return faults.from_error(worker, setup, engine, error)
 
     return task

@@ -12,16 +12,16 @@ from numpy.typing import NDArray
 
 from ginsim.advice.beliefs import HABITS_SHAPE, Evidence, Habits, gather, plausible_world, traits
 from ginsim.advice.guard import guarded
-from ginsim.engine import Engine
-from ginsim.gin.state import Phase, Table
-from ginsim.gin.turns import play_move
-from ginsim.native import store
-from ginsim.native.jit import jitable, long_kernel
-from ginsim.native.records import Record, record
-from ginsim.running.messages import Fault, Setup, Wreck
+from ginsim.engine.base import Engine
+from ginsim.engine.rng import subkey
+from ginsim.games.gin.state import Phase, Table
+from ginsim.games.gin.turns import play_move
+from ginsim.jit import disk_cache
+from ginsim.jit.kernels import jitable, long_kernel
+from ginsim.jit.records import Record, record
+from ginsim.running.messages import Crash, Fault, Setup
 from ginsim.running.notices import Notices
-from ginsim.running.worker.workshop import Workshop
-from ginsim.streams import subkey
+from ginsim.running.worker.state import WorkerState
 
 _EXAMPLES = 80_000
 _HANDS = 20_000
@@ -39,23 +39,23 @@ class Example(Record):
     hand: int
 
 
-def find_habits(workshop: Workshop, setup: Setup, wreck: Wreck | None) -> Habits | Fault:
+def find_habits(worker: WorkerState, setup: Setup, crash: Crash | None) -> Habits | Fault:
     """The habits of the second player against the first. They are learnt once, and stored."""
     players = [
-        (entrant.source, workshop.strategy(setup, position).reach.key, entrant.params)
+        (entrant.source, worker.strategy(setup, position).dependencies.key, entrant.params)
         for position, entrant in enumerate(setup.entrants)
     ]
-    name = store.digest("habits", players, setup.rules, setup.single_hand)
-    if stored := store.read(name):
+    name = disk_cache.digest("habits", players, setup.rules, setup.single_hand)
+    if stored := disk_cache.read(name):
         return np.frombuffer(stored).reshape(HABITS_SHAPE).copy()
     Notices().say(
         f"Learning how {setup.entrants[1].name} plays under these rules. This happens once."
     )
-    examples = _watch(workshop, setup, players[0] == players[1], wreck=wreck)
+    examples = _watch(worker, setup, players[0] == players[1], crash=crash)
     if isinstance(examples, Fault):
         return examples
     habits = _fit(_lessons(examples)) if len(examples) else np.zeros(HABITS_SHAPE)
-    store.write(name, habits.tobytes())
+    disk_cache.write(name, habits.tobytes())
     return habits
 
 

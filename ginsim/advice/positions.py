@@ -4,10 +4,10 @@ from ctypes import byref, sizeof, string_at
 from typing import Any
 
 from ginsim.advice.messages import Position
-from ginsim.cards import NO_CARD
-from ginsim.gin.state import HAND_SIZE, HandResult, Phase, Public, Rules, Seat, Table
-from ginsim.gin.view import View
-from ginsim.notation import show_card, show_cards
+from ginsim.cards.notation import show_card, show_cards
+from ginsim.cards.sets import NO_CARD
+from ginsim.games.gin.state import HAND_SIZE, HandResult, Phase, Public, Rules, Seat, Table
+from ginsim.games.gin.view import View
 
 _BEFORE_RESULTS: int = Public.results.offset  # type: ignore[attr-defined]
 _DECISIONS = {
@@ -29,7 +29,7 @@ def position_at(table: Table) -> Position:
 
 def records_of(position: Position, rules: Rules) -> tuple[Public, Seat]:
     """The position as a view holds it."""
-    seat = Seat(position=position.mover, hand=position.hand, drawn=position.drawn, rules=rules)
+    seat = Seat(player=position.mover, hand=position.hand, drawn=position.drawn, rules=rules)
     return Public.from_buffer_copy(position.public.ljust(sizeof(Public), b"\0")), seat
 
 

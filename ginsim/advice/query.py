@@ -8,11 +8,17 @@ from typing import Annotated, Any, Self
 from pydantic import Field, field_validator, model_validator
 
 from ginsim.advice.messages import Typed
-from ginsim.catalog import DEFAULT_PRESET
+from ginsim.bots.naming.params import Value
 from ginsim.errors import InputError
+from ginsim.games.registry import DEFAULT_PRESET
 from ginsim.options import Options, without_none
-from ginsim.plugins.params import Value
-from ginsim.running.experiment import DEFAULT_TIMEOUT, RulesName, Seed, Timeout, fresh_seed
+from ginsim.running.experiments.experiment import (
+    DEFAULT_TIMEOUT,
+    RulesName,
+    Seed,
+    Timeout,
+    fresh_seed,
+)
 
 DEFAULT_POLICY = "champion"
 MAX_SAMPLES = 1_000_000

@@ -3,9 +3,9 @@
 from ginsim.advice.guard import guarded
 from ginsim.advice.messages import Position
 from ginsim.advice.positions import position_at
-from ginsim.engine import Engine
-from ginsim.gin.state import Phase
-from ginsim.gin.turns import play_move
+from ginsim.engine.base import Engine
+from ginsim.games.gin.state import Phase
+from ginsim.games.gin.turns import play_move
 
 
 @guarded

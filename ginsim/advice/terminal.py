@@ -2,9 +2,9 @@
 
 from rich.console import Console
 
-from ginsim.reporting.sheets import Sheet
-from ginsim.reporting.terminal import print_sheet, say
+from ginsim.reporting.terminal import print_table, say
 from ginsim.reporting.text import NET, PERCENT, Json, Unit, for_column, in_brief, listed
+from ginsim.reporting.text_tables import TextTable
 from ginsim.stats.estimate import Estimate
 
 _CHANCE = PERCENT._replace(decimals=0)
@@ -30,7 +30,7 @@ def show_moves(position: Json, console: Console, most: int | None = None) -> Non
     moves = position["moves"][:most]
     units = {key: for_column((move[key] for move in moves), _CHANCE) for key in _CHANCES}
     rows = [_row(move, units, best=not index) for index, move in enumerate(moves)]
-    print_sheet(Sheet(_verdict(position["moves"]), header, rows, _basis(position)), console)
+    print_table(TextTable(_verdict(position["moves"]), header, rows, _basis(position)), console)
 
 
 def _describe(position: Json, console: Console) -> None:

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from ginsim.advice.messages import Position, Typed
 from ginsim.advice.positions import position_at
-from ginsim.cards import NO_CARD
+from ginsim.cards.melds import deadwood
+from ginsim.cards.notation import parse_card, parse_cards, parse_sequence, show_card, show_cards
+from ginsim.cards.sets import NO_CARD
 from ginsim.errors import InputError
-from ginsim.gin.engine import GinEngine
-from ginsim.gin.games import open_hand
-from ginsim.gin.rules import GinRules
-from ginsim.gin.scoring import knock_limit, needs_first_upcard
-from ginsim.gin.state import DEAD_STOCK, HAND_SIZE, STOCK_SIZE, Phase, Rules, Table
-from ginsim.gin.turns import make_move
-from ginsim.melds import deadwood
-from ginsim.notation import parse_card, parse_cards, parse_sequence, show_card, show_cards
-from ginsim.running.messages import Wreck
-from ginsim.running.worker.workshop import Workshop
+from ginsim.games.gin.dealing import open_hand
+from ginsim.games.gin.engine import GinEngine
+from ginsim.games.gin.rules import GinRules
+from ginsim.games.gin.scoring import knock_limit, needs_first_upcard
+from ginsim.games.gin.state import DEAD_STOCK, HAND_SIZE, STOCK_SIZE, Phase, Rules, Table
+from ginsim.games.gin.turns import make_move
+from ginsim.running.messages import Crash
+from ginsim.running.worker.state import WorkerState
 
 _ME, _OPPONENT = range(2)
 _NO = 0
@@ -51,7 +51,7 @@ class _Turn(NamedTuple):
 
 
 def read_position(
-    workshop: Workshop, typed: Typed, rules: Mapping[str, Any], wreck: Wreck | None
+    worker: WorkerState, typed: Typed, rules: Mapping[str, Any], crash: Crash | None
 ) -> Position:
     """The position, or an InputError that says why no hand could come to it."""
     cards = _read_cards(typed)

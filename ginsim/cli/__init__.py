@@ -13,7 +13,7 @@ import click
 
 from ginsim import __version__
 from ginsim.errors import InputError, RunError, harmless, unknown
-from ginsim.native import settings
+from ginsim.jit import settings
 
 _SECTIONS = {
     "Compare strategies": ("match", "tournament", "sweep", "tune", "run"),

@@ -21,7 +21,7 @@ def command(folder: str, name: str | None, out: str | None, **size: str | None) 
     \b
     ginsim chart DIR ratings --width 3.4 --out ratings.pdf
     """
-    from ginsim.api import load
+    from ginsim.api.runs import load
     from ginsim.errors import InputError, harmless
 
     results = load(folder)

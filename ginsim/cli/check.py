@@ -28,7 +28,7 @@ def command(strategy: str, as_json: bool, **options: Any) -> None:
     It also says whether the strategy compiles, how fast it is and how it does against the
     baselines. The exit status is 1 if a check fails.
     """
-    from ginsim.api import findings
+    from ginsim.api.runs import findings
     from ginsim.errors import harmless
 
     found = []

@@ -13,7 +13,7 @@ import click
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ginsim.results import Results
+    from ginsim.api.results import Results
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,7 +28,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 def _pairs(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    from ginsim.plugins.specs import parse_pairs
+    from ginsim.bots.naming.specs import parse_pairs
 
     return parse_pairs(pairs, option.opts[0])
 
@@ -112,7 +112,7 @@ def present(results: "Results", as_json: bool, report: bool) -> None:
     """Prints a run and writes its report."""
     from ginsim.errors import harmless
     from ginsim.reporting.terminal import show
-    from ginsim.running.folder.run import shown
+    from ginsim.running.storage.run import shown
 
     try:
         if as_json:
@@ -126,9 +126,9 @@ def present(results: "Results", as_json: bool, report: bool) -> None:
 
 def play(call: str, *args: Any, as_json: bool, report: bool, **options: Any) -> None:
     """Runs one of the Python calls that play, and presents it. A strategy's fault is status 1."""
-    from ginsim import api
+    from ginsim.api import runs
 
-    results = getattr(api, call)(*args, **options)
+    results = getattr(runs, call)(*args, **options)
     present(results, as_json, report)
     if any(matchup["fault"] for matchup in results.summary["matchups"]):
         raise SystemExit(1)

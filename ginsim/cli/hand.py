@@ -7,7 +7,7 @@ import click
 from ginsim.cli.common import json_option, print_json, rules_options
 
 if TYPE_CHECKING:
-    from ginsim.gin.showdown import Showdown
+    from ginsim.games.gin.showdown import Showdown
 
 
 @click.command()
@@ -30,8 +30,8 @@ def command(
 
     CARDS are ten, or eleven to choose a discard from, typed like "As Td 9c".
     """
-    from ginsim.catalog import DEFAULT_PRESET, gin_rules
-    from ginsim.gin.showdown import Showdown, judge_hand, judge_showdown
+    from ginsim.games.gin.showdown import Showdown, judge_hand, judge_showdown
+    from ginsim.games.registry import DEFAULT_PRESET, gin_rules
 
     text, chosen = " ".join(cards), gin_rules(rules or DEFAULT_PRESET, set)
     if against is None:

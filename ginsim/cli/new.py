@@ -16,9 +16,9 @@ def command(name: str, as_class: bool, rules: str | None) -> None:
     """
     import shlex
 
-    from ginsim.catalog import DEFAULT_PRESET, resolve
+    from ginsim.bots.naming.starters import write_starter
     from ginsim.errors import harmless
-    from ginsim.plugins.starters import write_starter
+    from ginsim.games.registry import DEFAULT_PRESET, resolve
 
     game, _ = resolve(rules or DEFAULT_PRESET, {})
     path = write_starter(name, game, as_class)

@@ -25,8 +25,8 @@ def command(
     """Show a game of a run move by move, by playing it again."""
     from ginsim.errors import RunError, harmless
     from ginsim.reporting.transcript import lines
-    from ginsim.running.folder.run import Run
     from ginsim.running.replays import transcript
+    from ginsim.running.storage.run import Run
 
     told = transcript(Run.open(folder), matchup, game, hand, use_saved_sources, debug)
     if as_json:

@@ -10,6 +10,6 @@ from ginsim.cli.common import json_option, present
 @json_option
 def command(folder: str, as_json: bool) -> None:
     """Print a run's results, and write its page, charts and tables."""
-    from ginsim.api import load
+    from ginsim.api.runs import load
 
     present(load(folder), as_json, report=True)

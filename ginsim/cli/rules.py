@@ -13,7 +13,7 @@ def command(preset: str | None, set: dict[str, str], as_json: bool) -> None:
     """List the presets, or show every option of one."""
     from rich.table import Table
 
-    from ginsim.catalog import DEFAULT_PRESET, PRESETS, resolve
+    from ginsim.games.registry import DEFAULT_PRESET, PRESETS, resolve
     from ginsim.options import spell, spell_pairs
 
     table = Table(box=None, pad_edge=False)

@@ -12,9 +12,9 @@ def command(rules: str | None, as_json: bool) -> None:
     """List the bundled bots and those in ./strategies/."""
     from rich.table import Table
 
-    from ginsim.catalog import DEFAULT_PRESET, resolve
+    from ginsim.bots.naming.listing import list_strategies
     from ginsim.errors import harmless
-    from ginsim.plugins.listing import list_strategies
+    from ginsim.games.registry import DEFAULT_PRESET, resolve
 
     listed = list_strategies(resolve(rules or DEFAULT_PRESET, {})[0])
     if as_json:

@@ -3,22 +3,22 @@
 from weakref import WeakKeyDictionary
 
 from ginsim.advice.guard import guarded
-from ginsim.engine import Engine
-from ginsim.gin.state import Phase
-from ginsim.gin.turns import make_move, play_move
+from ginsim.engine.base import Engine
+from ginsim.games.gin.state import Phase
+from ginsim.games.gin.turns import make_move, play_move
 from ginsim.running.messages import Setup
-from ginsim.running.worker.workshop import Workshop
+from ginsim.running.worker.state import WorkerState
 
 YOU, BOT = range(2)
 
-_tables: WeakKeyDictionary[Workshop, Engine] = WeakKeyDictionary()
+_tables: WeakKeyDictionary[WorkerState, Engine] = WeakKeyDictionary()
 
 
-def _table(workshop: Workshop, setup: Setup) -> Engine:
-    if workshop not in _tables:
-        engine = _tables[workshop] = workshop.table(setup)
+def _table(worker: WorkerState, setup: Setup) -> Engine:
+    if worker not in _tables:
+        engine = _tables[worker] = worker.table(setup)
         engine.table.seats[YOU].policy.questions = 0
-    return _tables[workshop]
+    return _tables[worker]
 
 
 def _play_on(engine: Engine, answer: int | None) -> bytes | None:

@@ -12,14 +12,14 @@ from ginsim.advice.adviser import Adviser, Bot, Pair
 from ginsim.advice.positions import position_at
 from ginsim.advice.query import DEFAULT_POLICY, Conditions
 from ginsim.advice.terminal import show_moves
-from ginsim.catalog import gin_rules
+from ginsim.cards.notation import show_card
 from ginsim.errors import InputError, RunError, printable
-from ginsim.gin.state import Phase, Table
+from ginsim.games.gin.state import Phase, Table
+from ginsim.games.registry import gin_rules
 from ginsim.interactive import replies
 from ginsim.interactive.dealer import BOT, YOU
 from ginsim.interactive.screen import Screen
-from ginsim.notation import show_card
-from ginsim.running.execution import Execution
+from ginsim.running.executors.execution import Execution
 from ginsim.running.notices import Notices
 
 _LONGEST_REPLY = 100

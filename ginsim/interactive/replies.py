@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from ginsim import kit
+from ginsim.cards.notation import RANKS, SUITS, parse_card, parse_sequence, show_card
 from ginsim.errors import InputError
-from ginsim.notation import RANKS, SUITS, parse_card, parse_sequence, show_card
 
 _YES, _NO = {"y", "yes"}, {"n", "no"}
 _TAKE = {"t", "take", "u", "up", "upcard"}

@@ -9,14 +9,14 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from ginsim import kit
+from ginsim.cards.notation import SUIT_SYMBOLS, SUITS, show_card
+from ginsim.engine.decisions import NOBODY
 from ginsim.errors import printable
-from ginsim.gin.rules import Outcome
-from ginsim.gin.showdown import describe_shown
-from ginsim.gin.state import Action, HandResult, Table
+from ginsim.games.gin.rules import Outcome
+from ginsim.games.gin.showdown import describe_shown
+from ginsim.games.gin.state import Action, HandResult, Table
 from ginsim.interactive.dealer import BOT, YOU
-from ginsim.notation import SUIT_SYMBOLS, SUITS, show_card
 from ginsim.options import in_words
-from ginsim.seating import NOBODY
 
 _COLOURS = dict(zip(SUITS, ("green", "bright_blue", "red", "none"), strict=True))
 _CARD = re.compile(r"\b([A2-9TJQK][cdhs])\b")

@@ -3,10 +3,10 @@
 A card is an int, and a set of cards is an int with one bit for each card.
 """
 
-from ginsim.gin.playouts import Playout, World
-from ginsim.gin.rules import Layoffs, NextDealer, Outcome, Shutout, Winner
-from ginsim.gin.state import Action
-from ginsim.gin.view import View
+from ginsim.games.gin.playouts import Playout, World
+from ginsim.games.gin.rules import Layoffs, NextDealer, Outcome, Shutout, Winner
+from ginsim.games.gin.state import Action
+from ginsim.games.gin.view import View
 from ginsim.kit import basics
 from ginsim.kit.basics import *  # noqa: F403
 from ginsim.kit.hands import (

@@ -6,11 +6,11 @@ from typing import Any
 from numba import literally, types
 from numba.extending import overload
 
-from ginsim import cards as card_sets
-from ginsim import notation
-from ginsim.cards import DECK, EACH_SUIT, NO_CARD, ONE_SUIT, SUIT_BITS, is_card
-from ginsim.native.bits import count_bits, each_bit, listed_bits, lowest_bit
-from ginsim.native.jit import jitable, kernel
+from ginsim.cards import notation
+from ginsim.cards import sets as card_sets
+from ginsim.cards.sets import DECK, EACH_SUIT, NO_CARD, ONE_SUIT, SUIT_BITS, is_card
+from ginsim.jit.bits import count_bits, each_bit, listed_bits, lowest_bit
+from ginsim.jit.kernels import jitable, kernel
 
 __all__ = [
     "CLUBS",

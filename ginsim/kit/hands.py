@@ -1,11 +1,11 @@
 """The kit's calls that judge a gin rummy hand: deadwood, melds, discards and outs."""
 
-from ginsim import melds as solver
-from ginsim.cards import points
-from ginsim.gin.view import View
+from ginsim.cards import melds as solver
+from ginsim.cards.sets import points
+from ginsim.games.gin.view import View
+from ginsim.jit.bits import each_bit, each_subset
+from ginsim.jit.kernels import jitable, kernel
 from ginsim.kit.basics import checked, count, first, highest, mask
-from ginsim.native.bits import each_bit, each_subset
-from ginsim.native.jit import jitable, kernel
 
 _MAX_CARDS = 16
 

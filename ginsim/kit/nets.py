@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ginsim.native.jit import Kernel
+from ginsim.jit.kernels import Kernel
 
 _SINGLE, _WORD = ir.FloatType(), ir.IntType(64)
 _NUMBERS = {types.float32: _SINGLE, types.float64: ir.DoubleType()}

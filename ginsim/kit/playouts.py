@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.cards import DECK, is_card, nth_card
-from ginsim.gin.playouts import UNDECIDED, Playout, World, lay_table, play_world, stack_stock
-from ginsim.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat, Table
-from ginsim.gin.view import View
-from ginsim.kit.policies import Bot, Player, player
-from ginsim.native.bits import count_bits, each_bit
-from ginsim.native.jit import inlined, jitable, kernel
-from ginsim.streams import Stream, random_below, random_fraction, subkey
+from ginsim.bots.compiling.policies import Bot, Player, player
+from ginsim.cards.sets import DECK, is_card, nth_card
+from ginsim.engine.rng import Stream, random_below, random_fraction, subkey
+from ginsim.games.gin.playouts import UNDECIDED, Playout, World, lay_table, play_world, stack_stock
+from ginsim.games.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat, Table
+from ginsim.games.gin.view import View
+from ginsim.jit.bits import count_bits, each_bit
+from ginsim.jit.kernels import inlined, jitable, kernel
 
 PlayoutTable = NDArray[Any]
 """Two tables: one keeps the position, and the other is played at."""
@@ -53,7 +53,7 @@ def play_out(table: PlayoutTable, world: World, move: int = UNDECIDED) -> Playou
 @kernel
 def _sample(public: Public, seat: Seat, weights: NDArray[np.float64] | None) -> World:
     _check_deciding(public)
-    stream, view = seat.mind.stream, View(public, seat)
+    stream, view = seat.memory.stream, View(public, seat)
     hand, unseen = view.opponent_known, view.unseen
     while count_bits(hand) < HAND_SIZE:
         hand |= 1 << _pick(stream, unseen & ~hand, weights)

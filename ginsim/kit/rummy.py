@@ -1,5 +1,10 @@
 """What authors of strategies for basic Rummy and 500 Rum import, card basics included."""
 
+from ginsim.engine.decisions import NOBODY
+from ginsim.games.rummy.rules import MeldsPerTurn, Outcome, SeatOrder
+from ginsim.games.rummy.solver import DONE
+from ginsim.games.rummy.state import STOCK, Action
+from ginsim.games.rummy.view import View
 from ginsim.kit import basics
 from ginsim.kit.basics import *  # noqa: F403
 from ginsim.kit.rummy_hands import (
@@ -16,11 +21,6 @@ from ginsim.kit.rummy_hands import (
     playable,
     playable_points,
 )
-from ginsim.rummy.plans import DONE
-from ginsim.rummy.rules import MeldsPerTurn, Outcome, SeatOrder
-from ginsim.rummy.state import STOCK, Action
-from ginsim.rummy.view import View
-from ginsim.seating import NOBODY
 
 DRAW, TAKE, MELD, LAY_OFF, DISCARD, CALL, PENALTY, RESTOCK, PASS = map(int, Action)
 OUT_WITH_DISCARD, OUT_WITHOUT_DISCARD, WENT_RUMMY, STOCK_RAN_OUT, TURN_LIMIT, DEAD = map(

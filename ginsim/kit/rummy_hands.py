@@ -1,15 +1,15 @@
 """The kit's calls that judge a hand of Rummy or 500 Rum: draws, plays, discards and outs."""
 
-from ginsim.cards import DECK, most_valuable
+from ginsim.cards.melds import paired_ranks, run_gaps
+from ginsim.cards.sets import DECK, most_valuable
+from ginsim.games.rummy import layout as geometry
+from ginsim.games.rummy import legality, solver
+from ginsim.games.rummy.layout import ACES, Layout, lowered, places_of, table_cards
+from ginsim.games.rummy.legality import Turn
+from ginsim.games.rummy.state import STOCK
+from ginsim.games.rummy.view import View
+from ginsim.jit.kernels import jitable, kernel
 from ginsim.kit.basics import cards, checked, first, mask
-from ginsim.melds import paired_ranks, run_gaps
-from ginsim.native.jit import jitable, kernel
-from ginsim.rummy import layout as geometry
-from ginsim.rummy import plans, plays
-from ginsim.rummy.layout import ACES, Layout, lowered, places_of, table_cards
-from ginsim.rummy.plays import Turn
-from ginsim.rummy.state import STOCK
-from ginsim.rummy.view import View
 
 
 @kernel
@@ -20,13 +20,13 @@ def _off_table(hand: int, layout: Layout) -> int:
 
 
 @kernel
-def _plan(hand: int, layout: Layout) -> plans.Plan:
-    return plans.best_plan(_off_table(hand, layout), layout, 0)
+def _plan(hand: int, layout: Layout) -> solver.Plan:
+    return solver.best_plan(_off_table(hand, layout), layout, 0)
 
 
 @kernel
 def _playable(hand: int, layout: Layout) -> int:
-    return plans.planned(_plan(hand, layout))
+    return solver.planned(_plan(hand, layout))
 
 
 @kernel
@@ -60,7 +60,7 @@ def held_points(view: View, hand: int) -> int:
 
 @kernel
 def _can_go_out(hand: int, layout: Layout, must_discard: bool) -> bool:
-    return plans.way_out(_off_table(hand, layout), layout, must_discard).points >= 0
+    return solver.way_out(_off_table(hand, layout), layout, must_discard).points >= 0
 
 
 @jitable
@@ -86,18 +86,18 @@ def best_draw(view: View) -> int:
 @jitable
 def best_play(view: View) -> int:
     """The next play towards going out, or else towards the most points down; then DONE."""
-    return plays.best_play(view.options)
+    return legality.best_play(view.options)
 
 
 @jitable
 def legal_plays(view: View) -> list[int]:
     """Every meld and layoff that is legal now."""
-    return plays.legal_plays(view.options)
+    return legality.legal_plays(view.options)
 
 
 @kernel
 def _is_legal(turn: Turn, play: int) -> bool:
-    return plays.flaw_in(turn, play) == plays.Flaw.NONE
+    return legality.flaw_in(turn, play) == legality.Flaw.NONE
 
 
 @jitable

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ginsim.errors import InputError, unknown
-from ginsim.reporting import sheets
+from ginsim.reporting import text_tables
 from ginsim.reporting.text import Json, in_full
 from ginsim.stats.estimate import flattened
 
@@ -44,7 +44,9 @@ def matchups(summary: Json) -> pd.DataFrame:
 def cross_table(summary: Json) -> pd.DataFrame:
     """The win rate of each row's strategy against each column's, in the order of the standings."""
     names = [row["name"] for row in summary["standings"]]
-    rates = {pair: cell.win_rate["value"] for pair, cell in sheets.cross_table(summary).items()}
+    rates = {
+        pair: cell.win_rate["value"] for pair, cell in text_tables.cross_table(summary).items()
+    }
     grid = [[rates.get((own, other)) for other in names] for own in names]
     return pd.DataFrame(grid, pd.Index(names, name="name"), names, dtype=float)
 
@@ -53,17 +55,21 @@ def as_text(summary: Json, name: str) -> pd.DataFrame:
     """One of the page's tables, each estimate written with its interval."""
     rows = [row for row in summary["standings"] if row["rank"]]
     makers = {
-        "standings": lambda: sheets.standings(summary, rows, in_full),
-        "matchups": lambda: sheets.matchups(summary, in_full),
-        "outcomes": lambda: sheets.outcomes(summary, rows, in_full),
-        "per_hand": lambda: sheets.per_hand(summary, rows, in_full),
+        "standings": lambda: text_tables.standings(summary, rows, in_full),
+        "matchups": lambda: text_tables.matchups(summary, in_full),
+        "outcomes": lambda: text_tables.outcomes(summary, rows, in_full),
+        "per_hand": lambda: text_tables.per_hand(summary, rows, in_full),
     }
-    if sheets.is_round_robin(summary):
-        makers["cross_table"] = lambda: sheets.cross_sheet(summary)
+    if text_tables.is_round_robin(summary):
+        makers["cross_table"] = lambda: text_tables.cross_text(summary)
     if name not in makers or not rows:
         raise unknown("table", name, makers if rows else ())
-    sheet = makers[name]()
-    return pd.DataFrame(sheet.rows, columns=sheet.header).map(str.strip).rename(columns=str.strip)
+    text_table = makers[name]()
+    return (
+        pd.DataFrame(text_table.rows, columns=text_table.header)
+        .map(str.strip)
+        .rename(columns=str.strip)
+    )
 
 
 def with_names(summary: Json, rows: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ginsim.errors import printable
-from ginsim.reporting import sheets
+from ginsim.reporting import text_tables
 from ginsim.reporting.text import Json, scope
 
 
@@ -24,4 +24,4 @@ def render(template: str, summary: Json, **values: object) -> str:
 
 def notebook_view(summary: Json) -> str:
     """The verdict and the main tables, in the notebook's own style."""
-    return render("notebook.html.jinja", summary, sheets=list(sheets.at_a_glance(summary)))
+    return render("notebook.html.jinja", summary, tables=list(text_tables.at_a_glance(summary)))

@@ -13,7 +13,7 @@ from ginsim.stats.ratings import elo_difference
 from ginsim.stats.sequential import anytime_alpha, confidence_sequence
 
 if TYPE_CHECKING:
-    from ginsim.running.folder.run import Run
+    from ginsim.running.storage.run import Run
     from ginsim.running.tally import Tally
 
 

@@ -8,13 +8,13 @@ from ginsim.options import spell
 from ginsim.reporting.charts.figures import save_for_report
 from ginsim.reporting.markup import render
 from ginsim.reporting.sections import Chart, Contents, Data, Part
-from ginsim.reporting.sheets import Sheet
 from ginsim.reporting.spreadsheets import write_csv
 from ginsim.reporting.text import Json, rules_label
-from ginsim.running.folder.run import REPORTED
+from ginsim.reporting.text_tables import TextTable
+from ginsim.running.storage.run import REPORTED
 
 if TYPE_CHECKING:
-    from ginsim.running.folder.run import Run
+    from ginsim.running.storage.run import Run
 
 
 def write_report(run: "Run", summary: Json, contents: Contents) -> Path:
@@ -55,7 +55,7 @@ def _written(part: Part, folder: Path) -> Json:
     if isinstance(part, Data):
         write_csv(part.frame, folder / "tables" / f"{part.name}.csv")
         return {"kind": "data", "name": part.name}
-    return {"kind": "sheet" if isinstance(part, Sheet) else "remark", "content": part}
+    return {"kind": "table" if isinstance(part, TextTable) else "remark", "content": part}
 
 
 def _rules(run: "Run") -> dict[str, str]:
@@ -66,7 +66,7 @@ def _rules(run: "Run") -> dict[str, str]:
     }
 
 
-def _strategies(run: "Run") -> Sheet:
+def _strategies(run: "Run") -> TextTable:
     rows = {}
     for matchup in run.manifest.matchups:
         for position, player in enumerate(matchup.players):
@@ -84,4 +84,4 @@ def _strategies(run: "Run") -> Sheet:
                 "compiled" if record.compiled else "plain Python",
             ]
     header = ["Strategy", "Parameters", "Source", "SHA-256", "Ran as"]
-    return Sheet("Strategies", header, list(rows.values()))
+    return TextTable("Strategies", header, list(rows.values()))

@@ -16,7 +16,7 @@ from ginsim.stats import BLOCKS
 from ginsim.stats.blocks import Integers
 
 if TYPE_CHECKING:
-    from ginsim.running.folder.run import Run
+    from ginsim.running.storage.run import Run
 
 LONGEST = 255
 """Longer hands, in turns, and longer games, in hands, are counted as this long."""

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from ginsim.reporting import frames, sheets
+from ginsim.reporting import frames, text_tables
 from ginsim.reporting.breakdowns import Breakdowns, convergence
 from ginsim.reporting.charts import field, hands, sweep
 from ginsim.reporting.charts.figures import StyledFigure
 from ginsim.reporting.charts.style import Series, outcome_series
 from ginsim.reporting.matchups import samples_of
 from ginsim.reporting.rows import RowCounts, why_missing
-from ginsim.reporting.sheets import Sheet
 from ginsim.reporting.text import PERCENT_GAP, Json, in_full
+from ginsim.reporting.text_tables import TextTable
 from ginsim.reporting.verdict import one_sided
 
 if TYPE_CHECKING:
-    from ginsim.running.folder.run import Run
+    from ginsim.running.storage.run import Run
 
 _MOST_BARS = 40
 _MOST_HISTORIES = 6
@@ -39,7 +39,7 @@ class Data(NamedTuple):
     frame: pd.DataFrame
 
 
-Part = Chart | Data | Sheet | str
+Part = Chart | Data | TextTable | str
 
 
 class Contents:
@@ -52,7 +52,7 @@ class Contents:
         self._ranked = [row for row in summary["standings"] if row["rank"]]
         self._names = [row["name"] for row in self._ranked]
         self._sweep = summary["kind"] == "sweep"
-        seen = sheets.happened(summary, "outcomes")
+        seen = text_tables.happened(summary, "outcomes")
         self._colours = {each.key: each.colour for each in outcome_series(run.game)}
         self._outcomes = [each for each in outcome_series(run.game) if each.key in seen]
         self._rates = [each._replace(key=f"{each.key}_rate") for each in self._outcomes]
@@ -88,7 +88,7 @@ class Contents:
             if any(one_sided(row["elo"]) for row in self._ranked):
                 caption += " An arrow marks a bot whose Elo has only one bound."
             yield Chart("ratings", caption, partial(field.ratings, summary, self._ranked))
-        yield sheets.standings(summary, summary["standings"], in_full)
+        yield text_tables.standings(summary, summary["standings"], in_full)
         yield Data("standings", frames.standings(summary))
 
     def _search(self, tuning: Json) -> Iterator[Part]:
@@ -107,18 +107,18 @@ class Contents:
 
     def _head_to_head(self) -> Iterator[Part]:
         summary = self._summary
-        if sheets.is_round_robin(summary) and self._ranked:
+        if text_tables.is_round_robin(summary) and self._ranked:
             caption = "Each row's win rate against each column. * is significant after Holm's "
             caption += "adjustment. The intervals are in the table below."
             yield Chart("cross_table", caption, partial(field.cross_table, summary, self._names))
             yield Data("cross_table", frames.cross_table(summary))
-        yield sheets.matchups(summary, in_full)
+        yield text_tables.matchups(summary, in_full)
         yield Data("matchups", frames.matchups(summary))
 
     def _endings(self) -> Iterator[Part]:
         whose = "the varied bot" if self._sweep else "each strategy"
         caption = f"The share of all hands that {whose} won each way, or that nobody won. "
-        caption += f"Each panel has its own scale. {sheets.whose_opponents(self._summary)}"
+        caption += f"Each panel has its own scale. {text_tables.whose_opponents(self._summary)}"
         caption = caption.strip()
         rates = [s for s in self._rates if any(row[s.key]["value"] for row in self._ranked)]
         rates = rates or self._rates
@@ -131,13 +131,13 @@ class Contents:
             yield Chart("sweep_outcomes", caption + _held(grid, 2), draw)
         else:
             yield Chart("sweep_outcomes", caption, partial(sweep.outcome_curves, grid, rates))
-        yield sheets.outcomes(self._summary, self._ranked, in_full)
+        yield text_tables.outcomes(self._summary, self._ranked, in_full)
 
     def _activities(self) -> Iterator[Part]:
-        labels = sheets.happened(self._summary, "activities")
+        labels = text_tables.happened(self._summary, "activities")
         activities = [Series(f"{name}_per_hand", label) for name, label in labels.items()]
         if activities and len(self._ranked) <= _MOST_BARS:
-            rows = [row | {"name": sheets.row_name(row)} for row in self._ranked]
+            rows = [row | {"name": text_tables.row_name(row)} for row in self._ranked]
             keys = ", ".join(self._matchups[0]["point"])
             who = f"the varied bot does, by {keys}," if self._sweep else "each strategy does"
             draw = partial(field.bar_panels, rows, activities, "Per hand", 1)
@@ -193,7 +193,7 @@ class Contents:
 
     def _points(self) -> Iterator[Part]:
         yield from self._from_hands(self._point_charts)
-        yield sheets.per_hand(self._summary, self._ranked, in_full)
+        yield text_tables.per_hand(self._summary, self._ranked, in_full)
 
     def _point_charts(self) -> Iterator[Part]:
         winning = self._run.game.winning_outcomes

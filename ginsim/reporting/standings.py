@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from math import comb
 
-from ginsim.game import Game
+from ginsim.engine.spec import Game
 from ginsim.options import spell_pairs
 from ginsim.reporting.matchups import Sample
 from ginsim.reporting.text import Json

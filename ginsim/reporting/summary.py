@@ -10,7 +10,7 @@ from ginsim.reporting.verdict import notes, verdict
 from ginsim.stats.comparisons import Edge, cycles
 
 if TYPE_CHECKING:
-    from ginsim.running.folder.run import Run
+    from ginsim.running.storage.run import Run
 
 
 def summarize(run: "Run") -> Json:

@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ginsim.errors import printable
-from ginsim.reporting.sheets import Sheet, at_a_glance
 from ginsim.reporting.text import Json, scope
+from ginsim.reporting.text_tables import TextTable, at_a_glance
 
 _GAP = 2
 _LONGEST_LINE = 100
@@ -21,8 +21,8 @@ def show(summary: Json, console: Console) -> None:
     """The verdict, the standings, the outcome rates and the cross-table."""
     say(summary["verdict"], "bold", console)
     say(summary["evidence"], "", console)
-    for sheet in at_a_glance(summary):
-        print_sheet(sheet, console)
+    for text_table in at_a_glance(summary):
+        print_table(text_table, console)
     console.print()
     for note in summary["notes"]:
         say(note, "yellow", console)
@@ -35,26 +35,26 @@ def say(words: str, style: str, console: Console) -> None:
         console.print(_text(line, style))
 
 
-def print_sheet(sheet: Sheet, console: Console) -> None:
+def print_table(text_table: TextTable, console: Console) -> None:
     """Prints a table with its title and note."""
     console.print()
-    console.print(_text(sheet.title, "bold"))
-    for part, columns in enumerate(_parts(sheet, console.width)):
+    console.print(_text(text_table.title, "bold"))
+    for part, columns in enumerate(_parts(text_table, console.width)):
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
-        table.add_column(_text(sheet.header[0]), overflow="fold")
+        table.add_column(_text(text_table.header[0]), overflow="fold")
         for column in columns:
-            table.add_column(_text(sheet.header[column]), justify="right", no_wrap=True)
-        for row in sheet.rows:
+            table.add_column(_text(text_table.header[column]), justify="right", no_wrap=True)
+        for row in text_table.rows:
             table.add_row(*(_text(row[column]) for column in [0, *columns]))
         if part:
             console.print()
         console.print(table)
-    say(sheet.note, "dim", console)
+    say(text_table.note, "dim", console)
 
 
-def _parts(sheet: Sheet, width: int) -> list[range]:
+def _parts(text_table: TextTable, width: int) -> list[range]:
     """The columns of figures, in groups that fit beside the names, so that none is ever cut."""
-    columns = zip(sheet.header, *sheet.rows, strict=True)
+    columns = zip(text_table.header, *text_table.rows, strict=True)
     widths = [max(_text(cell).cell_len for cell in column) + _GAP for column in columns]
     names = min(widths[0] - _GAP, max(_NARROWEST_NAMES, width // 3))
     figures = range(1, len(widths))

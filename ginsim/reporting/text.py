@@ -5,8 +5,8 @@ from math import floor, log10
 from typing import Any, NamedTuple
 
 from ginsim.options import spell_pairs
-from ginsim.running.axes import is_rule
-from ginsim.running.folder.manifest import label
+from ginsim.running.experiments.axes import is_rule
+from ginsim.running.storage.manifest import label
 from ginsim.stats.estimate import Estimate
 
 Json = dict[str, Any]

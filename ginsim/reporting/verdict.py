@@ -5,8 +5,8 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from ginsim.options import spell_pairs
-from ginsim.reporting.sheets import has_unlike_opponents
 from ginsim.reporting.text import ELO, NET, PERCENT, Json, counted, in_full, listed, matchup_label
+from ginsim.reporting.text_tables import has_unlike_opponents
 from ginsim.stats.estimate import Estimate
 
 _NAMED = 3

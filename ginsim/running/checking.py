@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from ginsim.catalog import resolve
-from ginsim.plugins.objects import Origin
-from ginsim.running.axes import rounded
-from ginsim.running.execution import Execution
+from ginsim.bots.loading.objects import Origin
+from ginsim.games.registry import resolve
 from ginsim.running.executors.base import Executor
-from ginsim.running.experiment import Experiment
-from ginsim.running.findings import UNREPEATABLE
-from ginsim.running.folder.manifest import Matchup
-from ginsim.running.folder.run import Run
+from ginsim.running.executors.execution import Execution
+from ginsim.running.experiments.axes import rounded
+from ginsim.running.experiments.experiment import Experiment
 from ginsim.running.notices import Notices
-from ginsim.running.plan import Plan
-from ginsim.running.roster import labels
+from ginsim.running.planning.plan import Plan
+from ginsim.running.planning.roster import labels
+from ginsim.running.scheduling.findings import UNREPEATABLE
+from ginsim.running.storage.manifest import Matchup
+from ginsim.running.storage.run import Run
 from ginsim.stats.intervals import score_sums, win_rate
 
 SEED = 1

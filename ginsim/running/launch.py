@@ -8,23 +8,23 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from ginsim.bots.loading.objects import Origin
+from ginsim.bots.loading.sources import PICKLED
 from ginsim.errors import InputError, RunError
-from ginsim.plugins.objects import Origin
-from ginsim.plugins.sources import PICKLED
-from ginsim.running import runner
-from ginsim.running.execution import Execution
 from ginsim.running.executors.base import Executor
-from ginsim.running.experiment import Experiment, typed
-from ginsim.running.findings import Findings
-from ginsim.running.folder import claiming, writer
-from ginsim.running.folder.ledger import Entry
-from ginsim.running.folder.originals import find_sources
-from ginsim.running.folder.run import Run, shown
-from ginsim.running.mending import Mender
+from ginsim.running.executors.execution import Execution
+from ginsim.running.experiments.experiment import Experiment, typed
 from ginsim.running.messages import Fault
-from ginsim.running.meter import Meter
 from ginsim.running.notices import Notices
-from ginsim.running.plan import Plan
+from ginsim.running.planning.plan import Plan
+from ginsim.running.scheduling import runner
+from ginsim.running.scheduling.findings import Findings
+from ginsim.running.scheduling.progress import ProgressMeter
+from ginsim.running.scheduling.repair import Repairer
+from ginsim.running.storage import locking, writer
+from ginsim.running.storage.ledger import Entry
+from ginsim.running.storage.run import Run, shown
+from ginsim.running.storage.saved_sources import find_sources
 
 _LONG_RUN = 50_000
 """From this size on, all workers start at once; below it, one may well be done before the next."""
@@ -47,8 +47,8 @@ def start(
     plan, notices = Plan(experiment, objects), Notices(execution.progress)
     out = execution.out and execution.out.expanduser()
     if out:
-        claiming.check_free(out)
-    claiming.check_space(plan.experiment, plan.games, out or Path("results"))
+        locking.check_free(out)
+    locking.check_space(plan.experiment, plan.games, out or Path("results"))
     workers = None if plan.games >= _LONG_RUN else 0
     with execution.local(experiment.timeout, notices, workers, objects.values()) as local:
         plan.roster.prepare(local, plan.rules, plan.first_point(), finish.get_ready)
@@ -58,11 +58,11 @@ def start(
             if matchups:
                 manifest = plan.manifest_of(plan.experiment, matchups)
             else:
-                from ginsim.running.tuning import tune
+                from ginsim.running.planning.tuning import tune
 
                 manifest = tune(plan, executor, notices)
             manifest.save_data = execution.save_data
-            with claiming.claimed(out, experiment.kind) as folder:
+            with locking.claimed(out, experiment.kind) as folder:
                 run = Run(manifest, folder)
                 repeat = plan.experiment.with_specs(partial(plan.roster.pinned, folder=folder))
                 writer.begin(run, plan.roster.sources, repeat)
@@ -76,7 +76,7 @@ def resume(
     """Mends, finishes and perhaps extends a run. `size` may have new `games` or `hands`."""
     notices = Notices(execution.progress)
     Run.open(path, skip_damage=True)  # A folder that is no run gets no lock file.
-    with claiming.locked(path):
+    with locking.locked(path):
         run = Run.open(path, skip_damage=True)
         if run.manifest.play_version != run.game.play_version:
             raise InputError(
@@ -89,15 +89,15 @@ def resume(
         experiment = _resized(run, size)
         run.manifest = run.manifest.model_copy(update={"experiment": experiment})
         left = (len(run.unplayed(n)) * len(m.players) for n, m in enumerate(run.manifest.matchups))
-        claiming.check_space(experiment, sum(left), path)
+        locking.check_space(experiment, sum(left), path)
         with (
             execution.local(experiment.timeout, notices, 0, sources.values()) as local,
             execution.for_play(local, experiment.timeout, notices) as executor,
         ):
             with _disk_errors(run):
-                mender = Mender(run, findings, executor)
-                mender.check()
-                run = mender.mended()
+                repairer = Repairer(run, findings, executor)
+                repairer.check()
+                run = repairer.repaired()
             _play(run, findings, executor, execution, notices, finish, resumed=True)
     return run
 
@@ -113,7 +113,7 @@ def fault_report(run: Run, matchup: int, fault: Fault) -> str:
 
 
 @dataclass
-class _Keeper(runner.Sink):
+class _Writer(runner.Sink):
     """Writes a run down as it is played."""
 
     run: Run
@@ -125,7 +125,7 @@ class _Keeper(runner.Sink):
     """Whether the folder still has the summary and report of an earlier part of the run."""
 
     def __post_init__(self) -> None:
-        self._meter = Meter(self.run)
+        self._meter = ProgressMeter(self.run)
 
     def keep(self, entry: Entry, shards: Mapping[str, bytes]) -> None:
         self._reopen()
@@ -140,7 +140,7 @@ class _Keeper(runner.Sink):
     def revise(self, dropped: set[int]) -> None:
         self._reopen()
         writer.revise(self.run, self.findings.sources, dropped)
-        self._meter = Meter(self.run) if dropped else self._meter
+        self._meter = ProgressMeter(self.run) if dropped else self._meter
 
     def _reopen(self) -> None:
         if self.outdated:
@@ -159,7 +159,7 @@ def _play(
 ) -> None:
     try:
         with _disk_errors(run), notices.bar() as show:
-            keeper = _Keeper(run, findings, notices, show, execution.fail_fast, resumed)
+            keeper = _Writer(run, findings, notices, show, execution.fail_fast, resumed)
             runner.play(run, findings, executor, keeper)
     except KeyboardInterrupt:
         executor.close()

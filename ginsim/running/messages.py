@@ -5,13 +5,13 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, computed_field
 
-from ginsim.plugins.objects import Origin
-from ginsim.plugins.params import Param, Value
-from ginsim.plugins.sources import Source
-from ginsim.plugins.uses import Uses
+from ginsim.bots.loading.objects import Origin
+from ginsim.bots.loading.sources import Source
+from ginsim.bots.loading.uses import Uses
+from ginsim.bots.naming.params import Param, Value
 from ginsim.running.tally import Tally
 
-BOARD_BYTES = 8 << 20
+SHARED_BYTES = 8 << 20
 """The memory that a worker shares with its parent: a header, and then the table."""
 HEADER_BYTES = 64
 LOADING, COMPILING, TRANSLATING, AUDITING = range(4)
@@ -145,7 +145,7 @@ class Typed:
     """A debugging worker asks for a line of input."""
 
 
-class Wreck(NamedTuple):
+class Crash(NamedTuple):
     """What is left of a worker that a strategy hung or crashed. Its task is run again with this."""
 
     cause: str

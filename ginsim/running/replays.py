@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 
 from ginsim.errors import InputError, RunError
-from ginsim.running.execution import Execution
-from ginsim.running.folder.manifest import label
-from ginsim.running.folder.originals import find_sources
-from ginsim.running.folder.run import Run
+from ginsim.running.executors.execution import Execution
 from ginsim.running.messages import Replayed
 from ginsim.running.notices import Notices
-from ginsim.running.runner import setup_of
+from ginsim.running.scheduling.runner import setup_of
+from ginsim.running.storage.manifest import label
+from ginsim.running.storage.run import Run
+from ginsim.running.storage.saved_sources import find_sources
 
 MAX_MOVES = 100_000_000
 _MOVES_A_TASK = 200_000

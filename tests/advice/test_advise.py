@@ -9,7 +9,7 @@ from ginsim import kit
 from ginsim.advice.messages import Typed
 from ginsim.advice.positions import records_of
 from ginsim.advice.typed import read_position
-from ginsim.gin.state import Rules
+from ginsim.games.gin.state import Rules
 
 TEN = "As 2s 3s 7c 7d 9h Th 4d Kc Qd"
 READY = "As 2s 3s 7c 7d 7h 9h Th Jh 4d Kc"

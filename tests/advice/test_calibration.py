@@ -9,9 +9,9 @@ from support.tables import table
 from ginsim import kit
 from ginsim.advice.adviser import Adviser, Pair
 from ginsim.advice.messages import Typed
-from ginsim.gin.rules import GinRules
-from ginsim.gin.state import Phase
-from ginsim.gin.turns import play_move
+from ginsim.games.gin.rules import GinRules
+from ginsim.games.gin.state import Phase
+from ginsim.games.gin.turns import play_move
 from ginsim.running.executors.local import Local
 from ginsim.running.notices import Notices
 

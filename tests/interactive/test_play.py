@@ -8,7 +8,7 @@ from support.runs import GINSIM
 from support.tables import stack, table
 
 from ginsim import InputError, kit
-from ginsim.gin.turns import make_move
+from ginsim.games.gin.turns import make_move
 from ginsim.interactive import replies
 
 PROMPT = re.compile(r"(\[[ty]/[pdn]\]|which card\?|next hand\.) $")

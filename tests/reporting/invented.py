@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 
-from ginsim.catalog import GAMES
-from ginsim.running.experiment import Experiment
+from ginsim.games.registry import GAMES
+from ginsim.running.experiments.experiment import Experiment
 from ginsim.running.messages import Fault
 from ginsim.running.tally import Sums, Tally
 

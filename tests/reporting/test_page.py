@@ -8,9 +8,9 @@ import matplotlib
 import pytest
 from reporting.invented import OTHER_GAME, InventedRun, round_robin, sweep
 
+from ginsim.api.results import Results
 from ginsim.reporting.sections import Chart, Contents
 from ginsim.reporting.summary import summarize
-from ginsim.results import Results
 
 HOSTILE = "<b>=$x$[red]"
 

@@ -9,10 +9,10 @@ from matplotlib.text import Text
 from reporting.invented import InventedRun, round_robin, sweep
 
 import ginsim
+from ginsim.api.results import Results
 from ginsim.errors import InputError
 from ginsim.reporting.charts.figures import Look, drawn
 from ginsim.reporting.charts.marks import row_panels
-from ginsim.results import Results
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ import sys
 import pytest
 from reporting.invented import InventedRun, round_robin, sweep
 
+from ginsim.api.results import Results
 from ginsim.errors import InputError
-from ginsim.results import Results
 
 
 def test_the_frames_agree_with_the_summary(tmp_path):
@@ -46,4 +46,4 @@ def test_printing_a_result_needs_no_heavy_library():
     code = "import sys, ginsim.results, ginsim.reporting.terminal; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     heavy = {"pandas", "matplotlib", "pyarrow", "numba", "scipy.stats", "scipy.optimize", "jinja2"}
-    assert "ginsim.results" in loaded and not heavy & loaded
+    assert "ginsim.api.results" in loaded and not heavy & loaded

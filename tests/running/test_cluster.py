@@ -95,7 +95,7 @@ def other_ginsim(file, old, new):
     return os.environ | {"PYTHONPATH": str(folder)}
 
 
-OTHER_PLAY = "gin/rules.py", "play_version=", "play_version=99"
+OTHER_PLAY = "games/gin/rules.py", "play_version=", "play_version=99"
 BROKEN = "__init__.py", "from importlib import", "from no_such_library import"
 
 
@@ -104,13 +104,13 @@ def tasks():
     """The environment of a worker that has the module `chores`."""
     Path("chores.py").write_text(
         "import pathlib, time\n"
-        "def echo(workshop, value, wreck): return value\n"
-        "def wait(workshop, started, go, wreck):\n"
+        "def echo(worker, value, crash): return value\n"
+        "def wait(worker, started, go, crash):\n"
         "    pathlib.Path(started).touch()\n"
         "    while not pathlib.Path(go).exists(): time.sleep(0.01)\n"
         "    return 'done'\n"
         "class Local: pass\n"
-        "def local(workshop, wreck): return Local()\n"
+        "def local(worker, crash): return Local()\n"
     )
     return os.environ | {"PYTHONPATH": str(Path.cwd())}
 

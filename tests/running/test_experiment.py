@@ -5,8 +5,8 @@ import pytest
 from support.runs import assert_same_run, bot
 
 import ginsim
-from ginsim.catalog import resolve
-from ginsim.running.experiment import Experiment
+from ginsim.games.registry import resolve
+from ginsim.running.experiments.experiment import Experiment
 
 CLEAN = """kind = "sweep"
 strategies = ["greedy", "simple"]

@@ -8,7 +8,7 @@ import pytest
 from support.runs import assert_same_run
 
 import ginsim
-from ginsim.running.folder.manifest import FORMAT
+from ginsim.running.storage.manifest import FORMAT
 
 STORED = Path(__file__).parents[1] / "data" / "runs"
 

@@ -11,8 +11,8 @@ from support.runs import bot, case, command, player
 
 import ginsim
 from ginsim import kit
-from ginsim.plugins import loading
-from ginsim.plugins.state import State
+from ginsim.bots.loading import loader
+from ginsim.bots.seating.snapshot import Snapshot
 
 SIZE = {"games": 60, "seed": 1, "jobs": 1}
 FIRST_GAME = "view.opening and not view.earlier_hands"
@@ -95,8 +95,8 @@ CHANGES = {
 
 @pytest.mark.parametrize("name", CHANGES)
 def test_each_kind_of_global_is_put_back(name):
-    module = loading.read(Path(bot("mine.py", STATE)).resolve())[0]
-    state = State(module)
+    module = loader.read(Path(bot("mine.py", STATE)).resolve())[0]
+    state = Snapshot(module)
     for _ in range(3):
         state.start_game()
         scope = {}

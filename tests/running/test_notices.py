@@ -5,15 +5,17 @@ from types import SimpleNamespace
 import pytest
 
 from ginsim.running import notices
-from ginsim.running.folder.ledger import Entry
-from ginsim.running.meter import Meter
+from ginsim.running.scheduling.progress import ProgressMeter
+from ginsim.running.storage.ledger import Entry
 from ginsim.running.tally import Tally
 
 
 def metered(*left):
     """A function that plays some of a matchup's deal sets, and gives the meter's estimate."""
     left = list(left)
-    meter = Meter(SimpleNamespace(matchups=left, unplayed=lambda matchup: range(left[matchup])))
+    meter = ProgressMeter(
+        SimpleNamespace(matchups=left, unplayed=lambda matchup: range(left[matchup]))
+    )
 
     def play(matchup, deal_sets, seconds):
         left[matchup] -= deal_sets

@@ -11,9 +11,9 @@ import pytest
 from support.runs import assert_same_run, bot, case, command
 
 import ginsim
-from ginsim.plugins import places
-from ginsim.running import experiment
-from ginsim.running.executors import child, local
+from ginsim.bots.naming import paths
+from ginsim.running.executors import local, process
+from ginsim.running.experiments import experiment
 
 SMALL = {"games": 20, "seed": 1, "jobs": 1}
 
@@ -153,7 +153,7 @@ def test_no_absolute_path_is_kept_even_after_a_fault(cli, tmp_path, monkeypatch)
     file = Path(bot("my bots/mine.py", top, knock=knock)).resolve()
     done = cli("match", file, "simple", "--seed", 1, "--out", "run", status=1)
     assert "No such file or directory: '$MY_TOKEN'\n  at mine.py, line" in done.stderr
-    for text in (tmp_path.name, str(places.BUNDLED.parent)[1:], "not-a-real-key"):
+    for text in (tmp_path.name, str(paths.BUNDLED.parent)[1:], "not-a-real-key"):
         assert holds("run", text) == []
 
 
@@ -217,7 +217,7 @@ def test_what_a_bot_wrote_is_flushed_and_atexit_runs():
 
 
 def test_a_new_bot_in_a_checkout_is_the_users_own(cli):
-    assert Path(ginsim.__file__).resolve().parent / "strategies" == places.BUNDLED
+    assert Path(ginsim.__file__).resolve().parent / "strategies" == paths.BUNDLED
     cli("new", "mine")
     assert (
         '"bundled": false' in (ginsim.match("mine", "mine", hands=2).path / "run.json").read_text()
@@ -245,5 +245,5 @@ def test_a_containers_quota_limits_the_workers(monkeypatch, tmp_path, files, cor
 
 def test_windows_gets_its_own_quotes_and_deaths():
     assert experiment.typed(["ginsim", "resume", "my run"], "nt") == 'ginsim resume "my run"'
-    assert child.may_have_been_killed(1, "nt")
-    assert not child.may_have_been_killed(0xC000_0005, "nt")
+    assert process.may_have_been_killed(1, "nt")
+    assert not process.may_have_been_killed(0xC000_0005, "nt")

@@ -16,8 +16,8 @@ import pytest
 from support.runs import GINSIM, assert_same_run, bot, command, gone, ledger_lines, wait_for
 
 import ginsim
-from ginsim.catalog import GAMES
-from ginsim.running import schedule
+from ginsim.games.registry import GAMES
+from ginsim.running.scheduling import schedule
 
 pytestmark = pytest.mark.slow
 

@@ -8,8 +8,8 @@ import pytest
 from support.runs import assert_same_run, bot
 
 import ginsim
-from ginsim.running import schedule
-from ginsim.running.folder.run import Run
+from ginsim.running.scheduling import schedule
+from ginsim.running.storage.run import Run
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ def test_patient_never_knocks_and_random_always_does():
 @pytest.mark.parametrize("name", ["greedy", "eager"])
 def test_a_deterministic_bot_splits_every_mirrored_pair(name):
     engine = table(name, name)
-    games = engine.play(engine.new_sheet(), range(500)).games
+    games = engine.play(engine.new_buffers(), range(500)).games
     margins = games["total"][:, 0] - games["total"][:, 1]
     assert margins.any()
     assert not margins.reshape(-1, 2).sum(axis=1).any()

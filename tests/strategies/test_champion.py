@@ -8,8 +8,8 @@ import pytest
 from support.tables import bundled, stack, sums, table
 
 from ginsim import kit
-from ginsim.gin import turns
-from ginsim.gin.state import Phase
+from ginsim.games.gin import turns
+from ginsim.games.gin.state import Phase
 
 NEARLY_GIN = "2c 3c 4c 6d 7d 8d 9h Th Jh Ks"
 SCATTERED = "Ac 7c 9c Qc 2d Qd 4h Kh 6s 8s"

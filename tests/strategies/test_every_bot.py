@@ -4,9 +4,9 @@ import pytest
 from support.tables import sums, table
 
 import ginsim
-from ginsim.catalog import GAMES
-from ginsim.gin.rules import GIN
-from ginsim.plugins import finding
+from ginsim.bots.naming import finding
+from ginsim.games.gin.rules import GIN
+from ginsim.games.registry import GAMES
 
 BOTS = [
     (next(iter(game.presets)), name) for game in GAMES.values() for name in finding.bundled(game)

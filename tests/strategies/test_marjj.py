@@ -4,7 +4,7 @@ import pytest
 from support.tables import bundled, stack, sums, table
 
 from ginsim import kit
-from ginsim.gin import turns
+from ginsim.games.gin import turns
 
 HELD, DRAWN = "Qc Qd Qs As 3h 5d 8h 8s Ts Js", "Jh"
 OTHER = "Ac 2c 4c 6c 7c 9c Kc 2d 7d 9d"
@@ -51,7 +51,7 @@ def test_it_misses_a_first_upcard_that_it_was_never_offered(marjj, takes, seen):
 
 def test_it_knocks_only_in_its_first_three_turns():
     engine = table("marjj", "marjj")
-    hands = engine.play(engine.new_sheet(), range(300)).hands
+    hands = engine.play(engine.new_buffers(), range(300)).hands
     assert hands["turns"][hands["knocker_deadwood"] > 0].max() == 6
 
 

@@ -12,11 +12,12 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-from ginsim.catalog import resolve
-from ginsim.gin.rules import GIN
-from ginsim.gin.state import Ask
-from ginsim.plugins import compiling, loading
-from ginsim.plugins.strategy import Strategy
+from ginsim.bots.compiling import compiler
+from ginsim.bots.loading import loader
+from ginsim.bots.strategy import Strategy
+from ginsim.games.gin.rules import GIN
+from ginsim.games.gin.state import Ask
+from ginsim.games.registry import engine_of, resolve
 
 SMALL = [0, 1, -1, 2, -2, 3, 5, -7, 10]
 EDGES = [31, 62, 63, 64, 65, 127, 128, -128, -129, 255, 256, 2**15, 2**31 - 1, -(2**31), 2**32]
@@ -168,23 +169,23 @@ def compare(seed, folder):
     """Counts the inputs that were `compiled` or `handed over`, and those that were `wrong`."""
     path = Path(folder, f"bot_{seed}.py").resolve()
     path.write_text(source(seed))
-    strategy = Strategy(path.stem, loading.read(path)[0], GIN.engine)
-    if compiling.why_not_compiled(strategy):
+    strategy = Strategy(path.stem, loader.read(path)[0], engine_of(GIN))
+    if compiler.why_not_compiled(strategy):
         return Counter(refused=1)
-    engine = GIN.engine(resolve("standard", {})[1], 2, seed, False)
+    engine = engine_of(GIN)(resolve("standard", {})[1], 2, seed, False)
     public, seat = engine.table.public, engine.table.seats[0]
-    compiled, chance, counts = compiling.adapter(strategy), random.Random(seed), Counter()
+    compiled, chance, counts = compiler.adapter(strategy), random.Random(seed), Counter()
 
     def outcome(given, decide):
-        mind = seat.mind
-        mind.hand_memory[:] = mind.game_memory[:] = given * 8
-        mind.stream.used = 0
+        memory = seat.memory
+        memory.hand_memory[:] = memory.game_memory[:] = given * 8
+        memory.stream.used = 0
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             try:
                 decide()
             except Exception as error:
                 return repr(error)
-        return printed.getvalue(), mind.hand_memory[:], mind.game_memory[:], mind.stream.used
+        return printed.getvalue(), memory.hand_memory[:], memory.game_memory[:], memory.stream.used
 
     with warnings.catch_warnings(action="ignore"):
         for _ in range(300):

@@ -2,25 +2,27 @@
 
 from functools import cache
 
-from ginsim.cards import DECK
-from ginsim.catalog import resolve
-from ginsim.gin.games import open_hand
-from ginsim.gin.rules import GIN
-from ginsim.gin.state import Ask
-from ginsim.notation import parse_sequence
-from ginsim.plugins import finding, loading, seats
-from ginsim.plugins.params import bind
-from ginsim.plugins.strategy import Strategy
+from ginsim.bots.loading import loader
+from ginsim.bots.naming import finding
+from ginsim.bots.naming.params import bind
+from ginsim.bots.seating import seats
+from ginsim.bots.strategy import Strategy
+from ginsim.cards.notation import parse_sequence
+from ginsim.cards.sets import DECK
+from ginsim.games.gin.dealing import open_hand
+from ginsim.games.gin.rules import GIN
+from ginsim.games.gin.state import Ask
+from ginsim.games.registry import engine_of, resolve
 
 
 @cache
 def bundled(name):
-    return Strategy(name, loading.read(finding.bundled(GIN)[name])[0], GIN.engine)
+    return Strategy(name, loader.read(finding.bundled(GIN)[name])[0], engine_of(GIN))
 
 
 def table(*players, rules="standard", seed=1, single_hand=False, **changes):
     """A player is a bundled bot's name, or a function of the view and the question."""
-    engine = GIN.engine(resolve(rules, changes)[1], 2, seed, single_hand)
+    engine = engine_of(GIN)(resolve(rules, changes)[1], 2, seed, single_hand)
     for position, player in enumerate(players):
         if isinstance(player, str):
             strategy = bundled(player)
@@ -46,7 +48,7 @@ def stack(engine, first, second, upcard, stock=""):
 
 def sums(engine, deal_sets):
     """Plays deal sets, and gives each count's sum."""
-    sheet, done = engine.new_sheet(), 0
+    buffers, done = engine.new_buffers(), 0
     while done < deal_sets:
-        done = engine.play(sheet, range(done, deal_sets)).deal_sets.stop
-    return dict(zip(engine.count_names(), sheet.sums[0].tolist(), strict=True))
+        done = engine.play(buffers, range(done, deal_sets)).deal_sets.stop
+    return dict(zip(engine.count_names(), buffers.sums[0].tolist(), strict=True))

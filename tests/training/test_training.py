@@ -9,18 +9,18 @@ from click.testing import CliRunner
 from support.tables import sums, table
 
 from ginsim import kit
-from ginsim.gin.state import HandResult
+from ginsim.games.gin.state import HandResult
 from ginsim.strategies._champion_beliefs import BELIEF_NET
 from ginsim.strategies._champion_stakes import ENDINGS
 from ginsim.strategies.champion import NETS
 from training import league
 from training.__main__ import main
 from training.checkpoints import train_and_save
-from training.course import duel
-from training.learning import belief_loss
-from training.lessons import ending_shares
+from training.examples import ending_shares
+from training.loop import duel
 from training.network import Network
 from training.optimizer import Soap
+from training.trainer import belief_loss
 
 pytestmark = pytest.mark.slow
 
@@ -36,7 +36,7 @@ def test_a_short_training_beats_simple(apart, tmp_path):
     out = tmp_path / "new" / "nets.npz"
     apart(train_and_save, 1, 12, 20, tmp_path / "kept", out)
     assert {path.name for path in (tmp_path / "kept").iterdir()} == {"round-3.npz", "round-12.npz"}
-    assert apart(duel, np.load(out)["nets"], league.Rival("simple"), 400, 1) > 0.5
+    assert apart(duel, np.load(out)["nets"], league.Opponent("simple"), 400, 1) > 0.5
 
 
 def test_a_seed_fixes_the_weights(apart, tmp_path):
@@ -50,7 +50,7 @@ def test_a_seed_fixes_the_weights(apart, tmp_path):
 def test_training_plays_as_the_shipped_bot_does(apart):
     counts = sums(table("champion", "marjj", rules="eaai", seed=3), 100)
     won = counts["players.0.score"] / (2 * counts["games"])
-    assert apart(duel, NETS, league.Rival("marjj"), 200, 3) == won
+    assert apart(duel, NETS, league.Opponent("marjj"), 200, 3) == won
 
 
 def test_the_command_refuses_no_rounds():

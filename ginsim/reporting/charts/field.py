@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, LogLocator, NullLocator
 
-from ginsim.reporting import sheets
+from ginsim.reporting import text_tables
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.figures import StyledFigure
 from ginsim.reporting.charts.style import NEUTRAL, Series, label, labels, room, width
@@ -37,7 +37,7 @@ def ratings(summary: Json, rows: Sequence[Json]) -> StyledFigure:
             *columns,
             ("margin", f"Margin per {summary['unit']}", 1, 0),
         ]
-    if sheets.has_unlike_opponents(summary):
+    if text_tables.has_unlike_opponents(summary):
         del columns[1:]
     figure, panels = marks.row_panels([row["name"] for row in rows], [c[1] for c in columns])
     swept = [place for place, row in enumerate(rows) if one_sided(row["elo"])]
@@ -115,7 +115,7 @@ def cross_table(summary: Json, names: Sequence[str]) -> StyledFigure:
     """Each strategy's win rate against each other one."""
     size = len(names)
     rates, decided = np.full((size, size), np.nan), {}
-    for (own, other), cell in sheets.cross_table(summary).items():
+    for (own, other), cell in text_tables.cross_table(summary).items():
         if own in names and other in names:
             place = names.index(own), names.index(other)
             rates[place] = 100 * cell.win_rate["value"]

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from matplotlib import rcParams
 
+from ginsim.engine.spec import Game
 from ginsim.errors import printable
-from ginsim.game import Game
 
 FULL_WIDTH = 7.2
 """Inches: the full width of a two-column paper."""

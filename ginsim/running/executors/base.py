@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any, Self
 
-from ginsim.plugins.sources import Source
+from ginsim.bots.loading.sources import Source
 
 
 class Executor(ABC):
-    """Runs tasks of a `Workshop`, `slots` at a time. Leaving it ends those that are unfinished."""
+    """Runs tasks, `slots` at a time. Leaving it ends those that are unfinished."""
 
     @property
     @abstractmethod

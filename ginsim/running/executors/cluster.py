@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from ginsim.bots.loading.sources import Source
 from ginsim.errors import InputError, RunError
-from ginsim.plugins.sources import Source
 from ginsim.running.executors import remote
 from ginsim.running.executors.base import Executor
 from ginsim.running.executors.vetting import Workers
@@ -107,9 +107,9 @@ class Cluster(Executor):
             earlier.cancel()
         task.allowed = frozenset(self._workers.usable)
         if task.allowed:
-            parcel, workers = remote.Parcel.of(task.job), list(task.allowed)
+            pickled, workers = remote.Pickled.of(task.job), list(task.allowed)
             task.attempt = self._client.submit(
-                remote.work, remote.VERSION, *parcel, workers=workers, pure=False
+                remote.work, remote.VERSION, *pickled, workers=workers, pure=False
             )
             task.attempt.add_done_callback(partial(self._ended, task))
 
@@ -128,7 +128,7 @@ class Cluster(Executor):
                     task.outcome.set_exception(_explained(error))
 
     def _take(self, task: _Task, reply: Any) -> None:
-        if isinstance(reply, remote.Parcel):
+        if isinstance(reply, remote.Pickled):
             task.outcome.set_result(reply.open("This ginsim", "a Dask worker's reply"))
             self._open.remove(task)
         elif isinstance(reply, str):  # Another ginsim has taken over a known worker's address.

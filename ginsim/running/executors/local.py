@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ginsim.plugins.sources import Source
+from ginsim.bots.loading.sources import Source
 from ginsim.running.executors.base import Executor
-from ginsim.running.executors.crew import Crew
+from ginsim.running.executors.pool import WorkerPool
 
 _CONTROL_GROUP = Path("/sys/fs/cgroup")
 _QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
@@ -36,7 +36,7 @@ class Local(Executor):
 
     def __init__(self, jobs: int, timeout: float, on_compiling: Callable[[], None]) -> None:
         self._jobs = jobs
-        self.crew = Crew(timeout, on_compiling)
+        self.pool = WorkerPool(timeout, on_compiling)
         self._threads = ThreadPoolExecutor(jobs)
 
     @property
@@ -44,10 +44,10 @@ class Local(Executor):
         return self._jobs
 
     def submit(self, task: str, sources: Sequence[Source], *args: Any) -> Future[Any]:
-        return self._threads.submit(self.crew.run, task, sources, args)
+        return self._threads.submit(self.pool.run, task, sources, args)
 
     def close(self) -> None:
-        self.crew.close()
+        self.pool.close()
         self._threads.shutdown(cancel_futures=True)
 
 
@@ -64,21 +64,21 @@ class Debugging(Executor):
         if in_process:
             self._run = self._in_process()
         else:
-            crew = Crew(math.inf, debug=True)
-            self._undo.callback(crew.close)
-            self._run = crew.run
+            pool = WorkerPool(math.inf, debug=True)
+            self._undo.callback(pool.close)
+            self._run = pool.run
 
     def _in_process(self) -> Callable[[str, Sequence[Source], Any], Any]:
         import numpy as np
 
-        from ginsim.plugins.importing import forget_aliases
-        from ginsim.running.worker.workshop import Workshop
+        from ginsim.bots.loading.importing import forget_aliases
+        from ginsim.running.worker.state import WorkerState
 
         # Strategies are seeded and imported here, and the caller's session must not feel it.
         self._undo.callback(random.setstate, random.getstate())
         self._undo.callback(np.random.set_state, np.random.get_state())
         self._undo.callback(forget_aliases)
-        return partial(Workshop(debug=True).run, wreck=None)
+        return partial(WorkerState(debug=True).run, crash=None)
 
     @property
     def slots(self) -> int:

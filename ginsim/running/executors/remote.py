@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ginsim import __version__
-from ginsim.catalog import GAMES
+from ginsim.bots.loading.sources import Source
 from ginsim.errors import RunError
-from ginsim.plugins.sources import Source
-from ginsim.running.executors.crew import Crew
+from ginsim.games.registry import GAMES
+from ginsim.running.executors.pool import WorkerPool
 
 _PLAY_VERSIONS = ", ".join(f"{name} {game.play_version}" for name, game in GAMES.items())
 VERSION = f"ginsim {__version__} (play versions: {_PLAY_VERSIONS})"
@@ -30,15 +30,15 @@ class Job(NamedTuple):
     args: Any
 
 
-class Parcel(NamedTuple):
+class Pickled(NamedTuple):
     """A pickle that ginsim opens itself, to say between which Pythons it failed."""
 
     python: str
     data: bytes
 
     @classmethod
-    def of(cls, value: Any) -> "Parcel":
-        """The parcel that holds `value`."""
+    def of(cls, value: Any) -> "Pickled":
+        """The pickle that holds `value`."""
         return cls(platform.python_version(), pickle.dumps(value))
 
     def open(self, reader: str, what: str) -> Any:
@@ -52,53 +52,53 @@ class Parcel(NamedTuple):
             ) from None
 
 
-class _Guest:
+class _RunState:
     """What this Dask worker keeps for one run."""
 
     def __init__(self, timeout: float) -> None:
-        self.crew = Crew(timeout)
+        self.pool = WorkerPool(timeout)
         self.sources: dict[str, Source] = {}
         self.tasks = 0
         self.timer: threading.Timer | None = None
 
 
-_guests: dict[str, _Guest] = {}
+_runs: dict[str, _RunState] = {}
 _lock = threading.Lock()
 
 
-def work(version: str, python: str, data: bytes) -> Parcel | str | None:
-    """Does the Job in a parcel. None asks for its sources; a string is this worker's other version.
+def work(version: str, python: str, data: bytes) -> Pickled | str | None:
+    """Does the Job in a pickle. None asks for its sources; a string is this worker's other version.
 
-    The parcel comes in its parts, so that any ginsim gets as far as comparing versions.
+    The pickle comes in its parts, so that any ginsim gets as far as comparing versions.
     """
     from distributed import get_worker
 
     if version != VERSION:
         return VERSION
-    job: Job = Parcel(python, data).open(f"The Dask worker {get_worker().address}", "a job")
+    job: Job = Pickled(python, data).open(f"The Dask worker {get_worker().address}", "a job")
     with _lock:
-        guest = _guests.setdefault(job.run, _Guest(job.timeout))
-        guest.sources |= {source.digest: source for source in job.enclosed}
-        guest.tasks += 1
-        if guest.timer:
-            guest.timer.cancel()
+        run_state = _runs.setdefault(job.run, _RunState(job.timeout))
+        run_state.sources |= {source.digest: source for source in job.enclosed}
+        run_state.tasks += 1
+        if run_state.timer:
+            run_state.timer.cancel()
     try:
-        if not guest.sources.keys() >= set(job.digests):
+        if not run_state.sources.keys() >= set(job.digests):
             return None
-        sources = [guest.sources[digest] for digest in job.digests]
-        return Parcel.of(guest.crew.run(job.task, sources, job.args))
+        sources = [run_state.sources[digest] for digest in job.digests]
+        return Pickled.of(run_state.pool.run(job.task, sources, job.args))
     finally:
         with _lock:
-            guest.tasks -= 1
-            if not guest.tasks:
-                guest.timer = threading.Timer(_ABANDONED_SECONDS, release, [job.run])
-                guest.timer.daemon = True
-                guest.timer.start()
+            run_state.tasks -= 1
+            if not run_state.tasks:
+                run_state.timer = threading.Timer(_ABANDONED_SECONDS, release, [job.run])
+                run_state.timer.daemon = True
+                run_state.timer.start()
 
 
 def release(run: str) -> None:
     """Ends a run's child processes, even in mid-task."""
     with _lock:
-        guest = _guests.pop(run, None)
-    if guest:
-        guest.crew.close()
+        run_state = _runs.pop(run, None)
+    if run_state:
+        run_state.pool.close()

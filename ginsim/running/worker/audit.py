@@ -15,16 +15,16 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from ginsim.engine import Batch, Engine
+from ginsim.bots import tracebacks
+from ginsim.bots.seating.copies import Copy
+from ginsim.bots.seating.seats import seat_callback
+from ginsim.engine.base import Batch, Engine
+from ginsim.engine.decisions import NOBODY
 from ginsim.errors import InputError
-from ginsim.native import store
-from ginsim.plugins import blame
-from ginsim.plugins.copies import Copy
-from ginsim.plugins.seats import seat_callback
+from ginsim.jit import disk_cache
 from ginsim.running.messages import AUDITING, Cause, Chunk, Setup
 from ginsim.running.worker.causes import causes, last_result, row_of
-from ginsim.running.worker.workshop import Workshop
-from ginsim.seating import NOBODY
+from ginsim.running.worker.state import WorkerState
 
 _SHARE = 0.02
 """Of the time that play takes."""
@@ -91,8 +91,8 @@ class _OutOfTime(BaseException):
 class Auditor:
     """Decides how much one worker audits, and does so."""
 
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop, self._clock = workshop, workshop.board.clock
+    def __init__(self, worker: WorkerState) -> None:
+        self._worker, self._clock = worker, worker.status.clock
         self._credit, self._gave_up, self._debugged = 0.0, False, False
         self._met: set[object] = set()
         self._owed: dict[str, Effort] = {}
@@ -106,7 +106,7 @@ class Auditor:
 
     def audit(self, chunk: Chunk, sample: Sample, games: int, seconds: float) -> dict[int, Cause]:
         """The players whose games aren't their own, for a chunk of so many games and seconds."""
-        setup, workshop = chunk.setup, self._workshop
+        setup, worker = chunk.setup, self._worker
         self._credit += _SHARE * seconds
         if not (games and self._is_possible(setup)):
             return {}
@@ -117,38 +117,40 @@ class Auditor:
         if not owed and self._credit <= (-_MOST_DEBT if at_an_end else _LEAST_SECONDS):
             return {}
         least, began = Effort(*map(max, zip(*owed or [_USUAL], strict=True))), self._clock()
-        with workshop.board.showing(AUDITING), _muted():
+        with worker.status.showing(AUDITING), _muted():
             differing, done = self._compare(setup, sample, least, 2 * seconds / games)
             spent = self._clock() - began
             self._credit = min(self._credit, 0) if owed else self._credit - spent
             if differing is not None:
-                if not (found := causes(workshop, setup, differing)):
+                if not (found := causes(worker, setup, differing)):
                     self.give_up(self._clock() - began)
                 return found
         for name in new_code:
             left = self._owed[name]
             self._owed[name] = left = Effort(left.games - done, left.seconds - spent)
             if min(left) <= 0:
-                store.write(name, b"")
+                disk_cache.write(name, b"")
         return {}
 
     def _is_possible(self, setup: Setup) -> bool:
-        workshop = self._workshop
-        if workshop.debug:
-            sources = (workshop.source(setup, p) for p in range(len(setup.entrants)))
+        worker = self._worker
+        if worker.debug:
+            sources = (worker.source(setup, p) for p in range(len(setup.entrants)))
             # The user's breakpoints and own objects are for the run's games, once each.
-            self._debugged |= any(uses.debugger for uses in workshop.uses.values())
-            if self._debugged or sys.gettrace() or any(map(workshop.live, sources)):
+            self._debugged |= any(uses.debugger for uses in worker.uses.values())
+            if self._debugged or sys.gettrace() or any(map(worker.live, sources)):
                 return False
         return all(entrant.repeatable for entrant in setup.entrants)
 
     def _new_code(self, setup: Setup) -> set[str]:
         names = set()
-        for position in range(len(setup.entrants)):
-            if self._workshop.is_compiled(setup, position):
-                name = store.digest("audited", self._workshop.strategy(setup, position).reach.key)
+        for player in range(len(setup.entrants)):
+            if self._worker.is_compiled(setup, player):
+                name = disk_cache.digest(
+                    "audited", self._worker.strategy(setup, player).dependencies.key
+                )
                 if name not in self._owed:
-                    self._owed[name] = _NEW_CODE if store.read(name) is None else Effort(0, 0)
+                    self._owed[name] = _NEW_CODE if disk_cache.read(name) is None else Effort(0, 0)
                 if min(self._owed[name]) > 0:
                     names.add(name)
         return names
@@ -167,34 +169,34 @@ class Auditor:
             yield from (effort for case, effort in cases.items() if case not in self._met)
             self._met.update(cases)
 
-    def _copy(self, setup: Setup, position: int) -> Copy:
+    def _copy(self, setup: Setup, player: int) -> Copy:
         """A player's modules, imported afresh unless that does harm or takes too long."""
-        workshop, source = self._workshop, setup.entrants[position].source
-        compiled, seconds = workshop.is_compiled(setup, position), self._import_seconds.get(source)
+        worker, source = self._worker, setup.entrants[player].source
+        compiled, seconds = worker.is_compiled(setup, player), self._import_seconds.get(source)
         # A second import would empty its log, or find its database locked.
-        if source not in workshop.acts_on_import:
+        if source not in worker.acts_on_import:
             # What compiles can't change its globals, so a copy of it stays as good as new.
             if compiled and seconds is not None:
-                return workshop.own_copy(setup, position, "audit")
+                return worker.own_copy(setup, player, "audit")
             if seconds is None or seconds < max(self._credit, _LEAST_SECONDS):
                 began = self._clock()
                 try:
-                    copy = workshop.own_copy(setup, position, "audit", new=True)
+                    copy = worker.own_copy(setup, player, "audit", new=True)
                 except InputError:
-                    workshop.acts_on_import.add(source)
+                    worker.acts_on_import.add(source)
                 else:
                     self._import_seconds[source] = self._clock() - began
                     return copy
-        return workshop.own_copy(setup, position)
+        return worker.own_copy(setup, player)
 
     def _compare(
         self, setup: Setup, sample: Sample, least: Effort, leeway: float
     ) -> tuple[int | None, float]:
         """The first game that comes out differently, if any, and how many came out the same."""
-        workshop, positions = self._workshop, range(len(setup.entrants))
-        copies = [self._copy(setup, position) for position in positions]
-        plain = [copies[p] for p in positions if not workshop.is_compiled(setup, p)]
-        engine, began, done = workshop.table(setup, copies), self._clock(), 0.0
+        worker, players = self._worker, range(len(setup.entrants))
+        copies = [self._copy(setup, player) for player in players]
+        plain = [copies[p] for p in players if not worker.is_compiled(setup, p)]
+        engine, began, done = worker.table(setup, copies), self._clock(), 0.0
         if len(plain) < len(copies):
             _stop_at(engine, self._clock, began + max(least.seconds, self._credit) + leeway)
         with contextlib.suppress(_OutOfTime):
@@ -218,8 +220,8 @@ def _is_same(engine: Engine, game: int, hands: NDArray[Any]) -> bool:
             last_result(engine) == row_of(engine, [row[n].tolist() for n in engine.hand_columns])
             for row, _ in zip(hands, again, strict=True)
         )
-    except blame.STRATEGY_ERRORS as error:
-        blame.pass_on_interrupt(error)
+    except tracebacks.STRATEGY_ERRORS as error:
+        tracebacks.pass_on_interrupt(error)
         engine.table.watch.asked = NOBODY
         return False
 
@@ -233,9 +235,9 @@ def _stop_at(engine: Engine, clock: Callable[[], float], deadline: float) -> Non
 
         return in_time
 
-    for position, answer in list(engine.callbacks.items()):
-        asked = engine.table.seats[position].policy.questions
-        seat_callback(engine, position, timed(answer), [q for q in range(64) if asked >> q & 1])
+    for player, answer in list(engine.callbacks.items()):
+        asked = engine.table.seats[player].policy.questions
+        seat_callback(engine, player, timed(answer), [q for q in range(64) if asked >> q & 1])
 
 
 @contextlib.contextmanager

@@ -5,12 +5,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ginsim.engine import Engine
+from ginsim.bots import tracebacks
+from ginsim.engine.base import Engine
+from ginsim.engine.decisions import NOBODY
 from ginsim.errors import InputError
-from ginsim.plugins import blame
 from ginsim.running.messages import Cause, Setup
-from ginsim.running.worker.workshop import Workshop
-from ginsim.seating import NOBODY
+from ginsim.running.worker.state import WorkerState
 
 _FEWEST_HANDS, _MOST_HANDS, _SECONDS = 24, 600, 0.2
 """Further games are played beside the one that differed, so that luck makes no two plays agree."""
@@ -20,13 +20,13 @@ Step = tuple[int, object]
 """A player, and something that it did."""
 
 
-def causes(workshop: Workshop, setup: Setup, game: int) -> dict[int, Cause]:
+def causes(worker: WorkerState, setup: Setup, game: int) -> dict[int, Cause]:
     """Plays a game twice more in fresh modules, and once more as the run plays it."""
-    positions, clock = range(len(setup.entrants)), workshop.board.clock
-    plain = {position for position in positions if not workshop.is_compiled(setup, position)}
+    players, clock = range(len(setup.entrants)), worker.status.clock
+    plain = {player for player in players if not worker.is_compiled(setup, player)}
 
     def fresh() -> Engine:
-        return workshop.table(setup, workshop.copies(setup, "audit", new=True))
+        return worker.table(setup, worker.copies(setup, "audit", new=True))
 
     def who_differs(other: Engine) -> set[int]:
         for number, steps in enumerate(first, game):
@@ -41,17 +41,17 @@ def causes(workshop: Workshop, setup: Setup, game: int) -> dict[int, Cause]:
         while hands < _FEWEST_HANDS or (hands < _MOST_HANDS and clock() - began < _SECONDS):
             first.append(_steps(engine, game + len(first)))
             hands += max(engine.table.public.hands_played, 1)
-        if any(first[0][-1] == (position, _FAULT) for position in plain):
+        if any(first[0][-1] == (player, _FAULT) for player in plain):
             return {}  # A second copy of it can't play, as when the first has locked a database.
         if suspects := who_differs(fresh()):
             return dict.fromkeys(suspects & plain or suspects, "unrepeatable")
     except InputError:  # Nor can it be imported twice.
         return {}
-    suspects = who_differs(workshop.table(setup))
+    suspects = who_differs(worker.table(setup))
     if suspects and not suspects & plain:
         return dict.fromkeys(suspects, "compiled")
     # A difference that doesn't recur must have come from something outside the players' own code.
-    outside = {p for p in positions if workshop.strategy(setup, p).reach.uses_libraries}
+    outside = {p for p in players if worker.strategy(setup, p).dependencies.uses_libraries}
     suspects = suspects & plain or plain & outside or plain or outside
     if remembering := [p for p in suspects & plain if not setup.entrants[p].reloaded]:
         return dict.fromkeys(remembering, "state")
@@ -82,8 +82,8 @@ def _steps(engine: Engine, game: int) -> list[Step]:
             add(log)
             # A result can differ by itself only for the melds that the last player declared.
             steps.append((steps[-1][0] if steps else NOBODY, last_result(engine)))
-    except blame.STRATEGY_ERRORS as error:
-        blame.pass_on_interrupt(error)
+    except tracebacks.STRATEGY_ERRORS as error:
+        tracebacks.pass_on_interrupt(error)
         add(engine.log())
         steps.append((engine.table.watch.asked, _FAULT))
         engine.table.watch.asked = NOBODY

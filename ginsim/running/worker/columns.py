@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.engine import Batch, Engine
+from ginsim.engine.base import Batch, Engine
 
 KEYS = ("matchup", "deal_set", "game")
 Columns = Iterator[tuple[str, NDArray[Any]]]

@@ -17,11 +17,11 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
+from ginsim.bots import tracebacks
 from ginsim.errors import InputError, RunError
-from ginsim.plugins import blame
 from ginsim.running.messages import ENDING_SECONDS
-from ginsim.running.worker import console, guards
-from ginsim.running.worker.workshop import Workshop
+from ginsim.running.worker import console, protection
+from ginsim.running.worker.state import WorkerState
 
 _LEAVING_SECONDS = 1.0
 """How long a worker that is told to end in mid-task has to leave that task."""
@@ -31,16 +31,16 @@ class _Ended(BaseException):
     """The parent has closed the pipe, or is gone."""
 
 
-class _Worker:
-    def __init__(self, board: Path, debug: bool) -> None:
-        self._folder = board.parent
+class _Server:
+    def __init__(self, status: Path, debug: bool) -> None:
+        self._folder = status.parent
         self._inbox, self._outbox = _take_over_streams()
         self._messages: SimpleQueue[bytes | None] = SimpleQueue()
         self._ending, self._left = threading.Event(), threading.Event()
-        with board.open("r+b") as file:
-            self._workshop = Workshop(mmap.mmap(file.fileno(), 0), debug)
-        guards.protect([self._inbox.fileno(), self._outbox.fileno()])
-        blame.user_at_hand = debug
+        with status.open("r+b") as file:
+            self._state = WorkerState(mmap.mmap(file.fileno(), 0), debug)
+        protection.protect([self._inbox.fileno(), self._outbox.fileno()])
+        tracebacks.user_at_hand = debug
         if debug:
             sys.stdin, sys.stdout = console.streams(self._send, self._receive)
         else:
@@ -55,7 +55,7 @@ class _Worker:
         with contextlib.suppress(_Ended, OSError):
             try:
                 while True:
-                    self._send(_reply(self._workshop, self._receive()))
+                    self._send(_reply(self._state, self._receive()))
             finally:
                 self._left.set()
         if any(not each.daemon for each in threading.enumerate()[1:]):
@@ -83,7 +83,7 @@ class _Worker:
                 self._messages.put(pickle.load(self._inbox))
         # The parent may have been killed, and a worker must not outlive it even in mid-task.
         shutil.rmtree(self._folder, ignore_errors=True)
-        if self._workshop.has_users_code:
+        if self._state.has_users_code:
             self._ending.set()
             self._messages.put(None)
             interrupt_main()
@@ -93,20 +93,20 @@ class _Worker:
         os._exit(0)
 
     def _last_of_all(self) -> None:
-        self._workshop.flush()
+        self._state.flush()
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         _signal_group("SIGTERM")  # Ends the programs that strategies have started.
 
 
-def main(board_path: str, stack_path: str, debug: bool) -> None:
-    """Serves a parent, which watches `board_path` and reads `stack_path` after a death."""
+def main(status_path: str, stack_path: str, debug: bool) -> None:
+    """Serves a parent, which watches `status_path` and reads `stack_path` after a death."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with contextlib.suppress(FileNotFoundError):  # The run has ended already.
         stack = os.open(stack_path, os.O_WRONLY)
         faulthandler.enable(stack)
         if hasattr(faulthandler, "register"):
             faulthandler.register(signal.SIGTERM, stack, chain=True)
-        worker = _Worker(Path(board_path), debug)
+        worker = _Server(Path(status_path), debug)
         gc.freeze()  # Numba's many objects needn't be searched again, as they would be at the end.
         worker.serve()
 
@@ -116,9 +116,9 @@ def _signal_group(name: str) -> None:
         os.killpg(os.getpid(), getattr(signal, name))
 
 
-def _reply(workshop: Workshop, task: bytes) -> Any:
+def _reply(worker: WorkerState, task: bytes) -> Any:
     try:
-        return workshop.run(*pickle.loads(task))
+        return worker.run(*pickle.loads(task))
     except (InputError, KeyboardInterrupt) as error:
         return error
     except MemoryError:

@@ -2,45 +2,45 @@
 
 import time
 
-from ginsim.engine import Engine, Sheet
-from ginsim.plugins import loading
-from ginsim.plugins.blame import STRATEGY_ERRORS
-from ginsim.running.messages import Chunk, Fault, Played, Seen, Wreck
+from ginsim.bots.loading import loader
+from ginsim.bots.tracebacks import STRATEGY_ERRORS
+from ginsim.engine.base import Buffers, Engine
+from ginsim.engine.counters import look_size
+from ginsim.running.messages import Chunk, Crash, Fault, Played, Seen
 from ginsim.running.tally import Sums, Tally
 from ginsim.running.worker import faults
-from ginsim.running.worker.audit import Sample
-from ginsim.running.worker.workshop import Workshop
-from ginsim.scoresheet import look_size
+from ginsim.running.worker.audit import Auditor, Sample
+from ginsim.running.worker.state import WorkerState
 
 
-def play_chunk(workshop: Workshop, chunk: Chunk, wreck: Wreck | None) -> Played:
+def play_chunk(worker: WorkerState, chunk: Chunk, crash: Crash | None) -> Played:
     """Plays the chunk, or the part of it before a fault, and audits some of it."""
     setup, fault = chunk.setup, None
-    if wreck and wreck.auditing:
-        workshop.auditor.give_up(wreck.seconds)
-    elif wreck:
-        fault = faults.from_wreck(workshop, setup, wreck)
+    if crash and crash.auditing:
+        worker.kept(Auditor).give_up(crash.seconds)
+    elif crash:
+        fault = faults.from_crash(worker, setup, crash)
     while True:
         if fault:
             before = range(chunk.deal_sets.start, fault.deal_set)
             chunk = chunk._replace(deal_sets=before, seconds=None)
-        engine, sample = workshop.table(setup), Sample()
+        engine, sample = worker.table(setup), Sample()
         try:
             played = _play(engine, chunk, fault, sample)
             break
         except STRATEGY_ERRORS as error:
-            fault = faults.from_error(workshop, setup, engine, error)
-    if workshop.is_tainted():
+            fault = faults.from_error(worker, setup, engine, error)
+    if worker.is_tainted():
         return played
     handed_over = [engine.table.seats[p].policy.handed_over for p in range(engine.players)]
     games = len(played.deal_sets) * engine.players
-    # A task knows only of its latest wreck, so it must not risk another.
-    causes = {} if wreck else workshop.auditor.audit(chunk, sample, games, played.seconds)
-    sources = [workshop.source(setup, position) for position in range(engine.players)]
-    uses = [loading.as_originals(source, workshop.uses[source.digest]) for source in sources]
+    # A task knows only of its latest crash, so it must not risk another.
+    causes = {} if crash else worker.kept(Auditor).audit(chunk, sample, games, played.seconds)
+    sources = [worker.source(setup, player) for player in range(engine.players)]
+    uses = [loader.as_originals(source, worker.uses[source.digest]) for source in sources]
     seen = (
         Seen(uses[p], copy.state.changed, handed_over[p], causes.get(p))
-        for p, copy in enumerate(workshop.copies(setup))
+        for p, copy in enumerate(worker.copies(setup))
     )
     return played._replace(seen=tuple(seen))
 
@@ -51,13 +51,13 @@ def _play(engine: Engine, chunk: Chunk, fault: Fault | None, sample: Sample) -> 
         from ginsim.running.worker.shards import Shard
 
         shards = [Shard(table, engine, chunk.setup.matchup) for table in chunk.tables]
-    sheet = engine.new_sheet()
+    buffers = engine.new_buffers()
     rest = chunk.deal_sets
-    engine.play(sheet, rest[:0])  # Loading the engine must not count towards the measured rate.
+    engine.play(buffers, rest[:0])  # Loading the engine must not count towards the measured rate.
     began, cpu_began = time.perf_counter(), time.process_time()
     step = 1 if chunk.seconds else len(rest)
     while rest:
-        batch = engine.play(sheet, rest[:step])
+        batch = engine.play(buffers, rest[:step])
         sample.add(batch, engine.players)
         for shard in shards:
             shard.add(batch)
@@ -70,7 +70,7 @@ def _play(engine: Engine, chunk: Chunk, fault: Fault | None, sample: Sample) -> 
     played = range(chunk.deal_sets.start, rest.start)
     return Played(
         played,
-        _tally(engine, sheet, len(played)),
+        _tally(engine, buffers, len(played)),
         {shard.table: shard.finish() for shard in shards},
         time.process_time() - cpu_began,
         time.perf_counter() - began,
@@ -79,13 +79,13 @@ def _play(engine: Engine, chunk: Chunk, fault: Fault | None, sample: Sample) -> 
     )
 
 
-def _tally(engine: Engine, sheet: Sheet, deal_sets: int) -> Tally:
-    counts = zip(engine.count_names(), sheet.sums.T.tolist(), strict=True)
+def _tally(engine: Engine, buffers: Buffers, deal_sets: int) -> Tally:
+    counts = zip(engine.count_names(), buffers.sums.T.tolist(), strict=True)
     return Tally(
         deal_sets=deal_sets,
         counts={name: Sums(*sums) for name, sums in counts if any(sums)},
-        blocks=sheet.blocks.tolist(),
+        blocks=buffers.blocks.tolist(),
         looks={
-            look_size(i): scores for i, scores in enumerate(sheet.looks.tolist()) if any(scores)
+            look_size(i): scores for i, scores in enumerate(buffers.looks.tolist()) if any(scores)
         },
     )

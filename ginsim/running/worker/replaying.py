@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.cards import is_card
-from ginsim.engine import Engine
-from ginsim.notation import show_card, show_cards
-from ginsim.plugins.blame import STRATEGY_ERRORS
-from ginsim.running.messages import Replayed, Setup, Wreck
+from ginsim.bots.tracebacks import STRATEGY_ERRORS
+from ginsim.cards.notation import show_card, show_cards
+from ginsim.cards.sets import is_card
+from ginsim.engine.base import Engine
+from ginsim.engine.counters import GameResult
+from ginsim.engine.decisions import NEW_GAME
+from ginsim.running.messages import Crash, Replayed, Setup
 from ginsim.running.worker import columns, faults
-from ginsim.running.worker.workshop import Workshop
-from ginsim.scoresheet import GameResult
-from ginsim.seating import NEW_GAME
+from ginsim.running.worker.state import WorkerState
 
 _CARD_NAMES = [show_card(card) for card in range(64) if is_card(card)]
 _CARD_CODES = np.array([*(np.cumsum([is_card(card) for card in range(64)]) - 1), -1], np.int8)
@@ -22,30 +22,30 @@ _CARD_CODES = np.array([*(np.cumsum([is_card(card) for card in range(64)]) - 1),
 
 
 def replay_games(
-    workshop: Workshop, setup: Setup, games: Sequence[int], tell: bool, wreck: Wreck | None
+    worker: WorkerState, setup: Setup, games: Sequence[int], tell: bool, crash: Crash | None
 ) -> Replayed:
     """With `tell`, each hand is also described for a reader, up to any fault."""
-    fault = wreck and faults.from_wreck(workshop, setup, wreck)
-    engine = workshop.table(setup)
+    fault = crash and faults.from_crash(worker, setup, crash)
+    engine = worker.table(setup)
     recorder = _Recorder(engine, tell)
     try:
         for game in games:
             ended = fault and fault.game == game
-            if ended and _before_the_deal(workshop, setup, wreck):
+            if ended and _before_the_deal(worker, setup, crash):
                 break
             if not recorder.play(game, fault.hand if fault and ended else None):
                 break
     except STRATEGY_ERRORS as error:
         recorder.break_off(engine)
-        fault = faults.from_error(workshop, setup, engine, error)
+        fault = faults.from_error(worker, setup, engine, error)
     else:
-        if wreck:
-            recorder.break_off(workshop.empty_table(setup, wreck))
+        if crash:
+            recorder.break_off(worker.empty_table(setup, crash))
     return Replayed({} if fault else recorder.tables(setup.matchup, games), recorder.told, fault)
 
 
-def _before_the_deal(workshop: Workshop, setup: Setup, wreck: Wreck | None) -> bool:
-    return bool(workshop.empty_table(setup, wreck).table.watch.question == NEW_GAME)
+def _before_the_deal(worker: WorkerState, setup: Setup, crash: Crash | None) -> bool:
+    return bool(worker.empty_table(setup, crash).table.watch.question == NEW_GAME)
 
 
 class _Recorder:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from ginsim.engine import Batch, Engine
+from ginsim.engine.base import Batch, Engine
 from ginsim.running.worker import columns
 
 

@@ -1,0 +1,1 @@
+"""The calls that `import ginsim` gives, and the results that they return."""

@@ -1,0 +1,1 @@
+"""Compiles a strategy to machine code that keeps Python's meaning."""

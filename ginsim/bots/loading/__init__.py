@@ -1,0 +1,1 @@
+"""Imports a strategy as private modules, and notes every file that it depends on."""

@@ -1,0 +1,1 @@
+"""How users name strategies, their parameters and their files."""

@@ -1,0 +1,1 @@
+"""Puts a strategy in a seat, and keeps each of its games apart from the others."""

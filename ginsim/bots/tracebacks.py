@@ -1,0 +1,87 @@
+"""Says what a strategy did wrong, and on which line of its files."""
+
+import linecache
+import re
+import traceback
+from bdb import BdbQuit
+from collections.abc import Collection
+from difflib import get_close_matches
+from pathlib import Path
+
+from ginsim.bots.user_code import is_users
+from ginsim.errors import IllegalMoveError
+
+STRATEGY_ERRORS = (Exception, SystemExit, KeyboardInterrupt)
+"""What a strategy may raise, which is then its fault."""
+
+user_at_hand = True
+"""Whether the user can interrupt this process. A worker that isn't for debugging says no."""
+
+_HINTS = {
+    r"'int' (object )?(is not .*(iterable|subscriptable)|has no len)": (
+        "A set of cards is an int: use kit.cards(s), kit.has(s, card) or kit.count(s)."
+    ),
+    r"fingerprint of empty|needs an int as \w+, not reflected": (
+        "The kit takes a set of cards as one int, such as view.pile_cards, and not as a list."
+    ),
+    r"at most 16 cards|bits that are no card": (
+        "To add a card, write s | kit.mask(card), and to remove one, s & ~kit.mask(card)."
+    ),
+}
+
+
+def pass_on_interrupt(error: BaseException) -> None:
+    """Raises KeyboardInterrupt if this is the user stopping the run."""
+    if user_at_hand and isinstance(error, KeyboardInterrupt | BdbQuit):
+        raise KeyboardInterrupt from None
+
+
+def show_line(filename: str, line: int) -> str:
+    """A place in a file, with the code that stands there."""
+    linecache.checkcache(filename)
+    code = linecache.getline(filename, line).strip()
+    return f"{filename}, line {line}" + (f": {code}" if code else "")
+
+
+def where(error: BaseException) -> str | None:
+    """The innermost line of a user's file that the error passed through."""
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        return show_line(error.filename, error.lineno)
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.lineno and is_users(frame.filename):
+            return show_line(frame.filename, frame.lineno)
+    return None
+
+
+def where_in_text(text: str, files: Collection[str]) -> str | None:
+    """The first line of one of `files` that a compiler's message or a stack dump names."""
+    by_name = {Path(file).name: file for file in files}
+    names = "|".join(map(re.escape, by_name))
+    found = re.search(rf"""(?<![\w.-])({names})(?:", line | \(|:)(\d+)""", text) if files else None
+    return show_line(by_name[found[1]], int(found[2])) if found else None
+
+
+def cause(error: BaseException) -> str:
+    """What a strategy did, as words to follow the name of its function."""
+    if isinstance(error, IllegalMoveError):
+        return str(error)
+    if isinstance(error, SystemExit):
+        return f"called exit({error.code!r})"
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    if hint := _hint(error):
+        message = f"{message.rstrip('.')}. {hint}"
+    return f"raised {type(error).__name__}" + (f": {message}" if message else "")
+
+
+def describe(error: BaseException) -> str:
+    """The cause and the place of an error in a user's file."""
+    place = where(error)
+    return f"it {cause(error)}" + (f"\n  at {place}" if place else "")
+
+
+def _hint(error: BaseException) -> str | None:
+    """Advice on an exception that a strategy raised."""
+    if isinstance(error, AttributeError) and error.name:
+        near = get_close_matches(error.name, dir(error.obj), n=1)
+        return f"Did you mean {near[0]}?" if near else None
+    return next((hint for sign, hint in _HINTS.items() if re.search(sign, str(error))), None)

@@ -1,0 +1,1 @@
+"""Cards as bits and as text, and the melds that they make."""

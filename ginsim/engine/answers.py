@@ -1,0 +1,72 @@
+"""Reads what a strategy's function returned, compiled or plain, as the int that engines check."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.extending import overload
+
+from ginsim.cards.notation import show_card
+from ginsim.cards.sets import is_card
+from ginsim.errors import IllegalMoveError
+from ginsim.jit.exact.functions import OF_ONE_NUMBER
+from ginsim.jit.exact.kinds import BOOLS, INTS, classes, present
+from ginsim.jit.kernels import jitable
+
+_to_int = OF_ONE_NUMBER[int]
+
+
+class Question(NamedTuple):
+    """One function of a strategy."""
+
+    name: str
+    required: bool
+    read: Callable[[Any, Any], int]
+    """Turns the seat and what the function returned into the int that the engine checks."""
+
+
+def read_switch(seat: Any, answer: Any) -> int:
+    """Reads True or False."""
+    if answer is True or answer is False:
+        return answer
+    if isinstance(answer, np.bool_ | np.integer | int) and answer in (0, 1):
+        return int(answer)
+    raise IllegalMoveError(f"returned {answer!r}, which is not True or False")
+
+
+def read_int(seat: Any, answer: Any) -> int:
+    """Reads a card or a set of cards."""
+    if (
+        isinstance(answer, int | np.integer)
+        and type(answer) is not bool
+        and abs(int(answer)) < 1 << 63
+    ):
+        return int(answer)
+    raise IllegalMoveError(f"returned {answer!r}, which is not a card")
+
+
+@jitable
+def read_nothing(seat: Any, answer: Any) -> int:
+    """Ignores the answer."""
+    return 0
+
+
+def why_not_discarded(hand: int, answer: int) -> str:
+    """Why the engine refused a discard, as words to follow the name of the function."""
+    if not is_card(answer):
+        return f"returned {answer}, which is not a card"
+    reason = "it had just taken from the pile" if hand >> answer & 1 else "is not in its hand"
+    return f"returned {show_card(answer)}, which {reason}"
+
+
+def _compile_reader(reader: Callable[[Any, Any], int], accepted: frozenset[type]) -> None:
+    # An answer of another type doesn't compile, so the plain reader gets to explain it.
+    def choose(seat: Any, answer: Any) -> Any:
+        found = classes(present(answer))
+        return (lambda seat, answer: _to_int(answer)) if found and found <= accepted else None
+
+    overload(reader, strict=False, inline="always")(choose)
+
+
+_compile_reader(read_switch, BOOLS | INTS)
+_compile_reader(read_int, INTS)

@@ -1,0 +1,126 @@
+"""How any game's engine puts a question to the strategy in a seat."""
+
+from typing import Annotated, Any
+
+from ginsim.engine.rng import Stream, player_key
+from ginsim.errors import IllegalMoveError
+from ginsim.jit.calls import call, call_python
+from ginsim.jit.kernels import inlined, jitable
+from ginsim.jit.records import Record, record
+
+MAX_PARAMS = 32
+MEMORY_SIZE = 64
+NOBODY = -1
+NEW_GAME = 0
+"""The question that tells a plain Python strategy to start afresh. Games number theirs from 1."""
+
+
+@record
+class Watch(Record):
+    """Where play stands. It opens every table, so that another process can see a hang or crash."""
+
+    decisions: int
+    asked: int
+    """The position of the player who is deciding, or NOBODY."""
+    question: int
+    answer: int
+    deal_set: int
+    rotation: int
+    hand: int
+
+
+@record
+class Policy(Record):
+    """A strategy as the engine holds it: compiled `code`, or else a Python `callback`."""
+
+    code: int
+    callback: int
+    questions: int
+    """A bit for each question that the strategy answers."""
+    handed_over: int
+    """How many decisions compiled code has left to plain Python."""
+    retired: int
+    """Not 0 if it leaves them all, from now on."""
+    ints: Annotated[list[int], MAX_PARAMS]
+    floats: Annotated[list[float], MAX_PARAMS]
+
+
+@record
+class Undo(Record):
+    """What compiled code has overwritten, in this decision, in the memory that comes before it."""
+
+    saved: int
+    """A bit for each place."""
+    values: Annotated[list[int], MEMORY_SIZE]
+
+
+@record
+class Memory(Record):
+    """What a strategy keeps between decisions."""
+
+    stream: Stream
+    hand_memory: Annotated[list[int], MEMORY_SIZE]
+    hand_undo: Undo
+    game_memory: Annotated[list[int], MEMORY_SIZE]
+    game_undo: Undo
+
+
+@inlined
+def ask(table: Any, player: int, question: int) -> int:
+    """The answer of the player at `player`, who sees the public record and its own seat."""
+    watch, seat = table.watch, table.seats[player]
+    watch.decisions += 1
+    watch.asked = player
+    watch.question = question
+    if seat.policy.code:
+        answer = call(seat.policy.code, (table.public, seat, question))
+    else:
+        answer = call_python(seat.policy.callback, question)
+    watch.answer = answer
+    watch.asked = NOBODY
+    return answer
+
+
+@jitable
+def answers(policy: Policy, question: int) -> bool:
+    """Whether a strategy has the function for a question."""
+    return policy.questions >> question & 1 == 1
+
+
+@inlined
+def tell_all(table: Any, question: int) -> None:
+    """Calls a function whose answer doesn't matter, in each strategy that has it."""
+    for player in range(table.public.players):
+        if answers(table.seats[player].policy, question):
+            ask(table, player, question)
+
+
+@jitable
+def refuse(watch: Watch, player: int) -> None:
+    """Stops play over the last answer. Nothing of the move may have happened yet."""
+    watch.asked = player
+    raise IllegalMoveError
+
+
+@jitable
+def forget(memory: Any) -> None:
+    """Clears a scratch array."""
+    for index in range(MEMORY_SIZE):
+        memory[index] = 0
+
+
+@inlined
+def seat_players(table: Any, deal_set: int, rotation: int) -> None:
+    """Gives each strategy a fresh start for a game: its own stream, and no memory."""
+    table.watch.deal_set = deal_set
+    table.watch.rotation = rotation
+    table.watch.hand = 0
+    for player in range(table.public.players):
+        seat = table.seats[player]
+        seat.player = player
+        seat.rules = table.rules
+        seat.memory.stream.key = player_key(table.seed, deal_set, rotation, player)
+        seat.memory.stream.used = 0
+        forget(seat.memory.game_memory)
+        if answers(seat.policy, NEW_GAME):
+            ask(table, player, NEW_GAME)

@@ -1,0 +1,121 @@
+"""The two decorators that compile ginsim's functions.
+
+Numba's own disk cache sees only a function's own file and trusts whatever it reads back, so
+kernels keep their machine code in `store`.
+"""
+
+import pickle
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import types
+from numba.core import serialize, sigutils
+from numba.core.caching import NullCache
+from numba.core.codegen import RuntimeLinker
+from numba.core.compiler import Compiler, CompileResult
+from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
+from numba.extending import register_jitable
+
+from ginsim.jit import disk_cache, settings
+from ginsim.jit.linking import AsPart, AsWhole
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "forceinline": False}
+"""For everything that ginsim compiles. Left unset, `forceinline` would pass on to callees."""
+CALLEE_OPTIONS = OPTIONS | {"pipeline_class": AsPart}
+"""For what only compiled code calls."""
+
+
+class Cache(NullCache):  # type: ignore[misc]
+    """Keeps a function's machine code in the store, under the function's name."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function.__module__, function.__qualname__
+
+    def _name(self, signature: Any, context: Any) -> str:
+        return disk_cache.digest(self._function, str(signature), context.codegen().magic_tuple())
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        data = disk_cache.read(self._name(signature, context))
+        if data is None:
+            return None
+        # Stored code needs only the runtime, not the compiler, which is slow to load.
+        rtsys.initialize(context)
+        return CompileResult._rebuild(context, *pickle.loads(data))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        # Functions that call each other in a ring do so by addresses that only this process has.
+        names = (each.name for each in result.library._final_module.global_variables)
+        ring = any(name.startswith(RuntimeLinker.PREFIX) for name in names)
+        if not (ring or result.library.has_dynamic_globals):
+            name = self._name(signature, result.target_context)
+            disk_cache.write(name, serialize.dumps(result._reduce()))
+
+
+class Kernel(CPUDispatcher):  # type: ignore[misc]
+    """A compiled function with one version for all kinds of integer, kept between runs."""
+
+    def __init__(
+        self, function: Callable[..., Any], stored: bool = True, whole: bool = False, **options: Any
+    ) -> None:
+        """`whole` is for one that other kernels seldom call."""
+        options |= {"nopython": True, **OPTIONS}
+        super().__init__(function, {}, options, AsWhole if whole else Compiler)
+        self._cache = Cache(function) if stored else NullCache()
+
+    def compile(self, signature: Any) -> Any:
+        """Compiles or loads the version for these argument types."""
+        arguments, _ = sigutils.normalize_signature(signature)
+        for name, kind in zip(self.py_func.__code__.co_varnames, arguments, strict=False):
+            if self.py_func.__annotations__.get(name) is int and not _is_whole(kind):
+                shown = getattr(kind, "shown", kind)
+                raise TypeError(f"{self.__name__}() needs an int as {name}, not {shown}")
+        arguments = tuple(
+            types.int64 if _is_whole(kind) else types.unliteral(kind) for kind in arguments
+        )
+        if arguments not in self.overloads:
+            # The linker takes equal names for equal code, and Numba names a record by a number
+            # that another process may have given to another record.
+            self.py_func.__qualname__ = (
+                f"{self.__qualname__}_{disk_cache.digest(str(arguments))[:12]}"
+            )
+        with settings.overruled():
+            return super().compile(arguments)
+
+    def compiled(self, *arguments: Any) -> Any:
+        """Numba's record of the version for these argument types."""
+        self.compile(arguments)
+        return self.overloads[arguments]
+
+    def address(self, *arguments: Any) -> int:
+        """Where the machine code for these argument types starts, for `calls.call`."""
+        result = self.compiled(*arguments)
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _is_whole(kind: Any) -> bool:
+    if isinstance(kind, types.Optional):
+        kind = kind.type
+    return isinstance(kind, types.Integer | types.IntEnumMember)
+
+
+def kernel(function: F) -> F:
+    """Runs as machine code, whether Python or compiled code calls it."""
+    return cast(F, Kernel(function))
+
+
+def long_kernel(function: F) -> F:
+    """An outermost kernel, which lets other threads run while it does."""
+    return cast(F, Kernel(function, whole=True, nogil=True))
+
+
+def jitable(function: F) -> F:
+    """Stays plain Python for Python callers, and is compiled into compiled callers."""
+    return cast(F, register_jitable(**CALLEE_OPTIONS)(function))
+
+
+def inlined(function: F) -> F:
+    """Like `jitable`, but pasted into each compiled caller, whatever its argument types."""
+    return cast(F, register_jitable(**CALLEE_OPTIONS | {"forceinline": True})(function))

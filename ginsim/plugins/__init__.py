@@ -1,1 +1,0 @@
-"""Finds, loads, compiles and checks strategies."""

@@ -1,0 +1,205 @@
+"""Starts one worker process, gives it tasks, and watches it for a hang or a crash.
+
+A process pool can only time a whole task, and imports the user's main script in each worker. Here
+the limit is per decision, read from the table that the worker keeps in shared memory.
+"""
+
+import contextlib
+import mmap
+import os
+import pickle
+import signal
+import struct
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import ginsim
+from ginsim.bots.loading.sources import Source
+from ginsim.jit import settings
+from ginsim.running.messages import (
+    AUDITING,
+    COMPILING,
+    ENDING_SECONDS,
+    HEADER_BYTES,
+    LOADING,
+    SHARED_BYTES,
+    TRANSLATING,
+    Crash,
+    Typed,
+    Written,
+)
+
+# The worker takes this very ginsim. The parent's other paths come last, so they shadow nothing.
+_START = """
+import sys
+status, stack, debug, home, *paths = sys.argv[1:]
+sys.path.insert(0, home)
+import ginsim
+sys.path = sys.path[1:] + [path for path in paths if path not in sys.path[1:]]
+from ginsim.running.worker.main import main
+main(status, stack, debug == "True")
+"""
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_HOME = Path(ginsim.__file__).parents[1]
+_LOOK_SECONDS = 0.1
+_LOADING_FACTOR = 10
+"""How many decisions' time a strategy may take to import."""
+COMPILING_SECONDS = 60.0
+"""How long a strategy may take to compile, before it runs as plain Python instead."""
+_WINDOWS_CRASHES = 0xC000_0000
+
+
+class DiedError(Exception):
+    """The worker is gone. `in_strategy` says whether a strategy's code was running."""
+
+    def __init__(self, crash: Crash, in_strategy: bool, from_outside: bool) -> None:
+        super().__init__(crash.cause)
+        self.crash, self.in_strategy, self.from_outside = crash, in_strategy, from_outside
+
+
+class WorkerProcess:
+    """A worker process, used by one thread at a time."""
+
+    def __init__(self, timeout: float, on_compiling: Callable[[], None], debug: bool) -> None:
+        self._timeout, self._on_compiling = timeout, on_compiling
+        self._folder = tempfile.TemporaryDirectory(prefix="ginsim-", ignore_cleanup_errors=True)
+        status, self._stack = Path(self._folder.name, "status"), Path(self._folder.name, "stack")
+        with status.open("w+b") as file:
+            file.write(bytes(SHARED_BYTES))
+            file.flush()
+            self._status = mmap.mmap(file.fileno(), 0)
+        self._stack.touch()
+        self._set_idle()
+        self._sent: set[str] = set()
+        self._hung: str | None = None
+        self._closed = threading.Event()
+        paths = [str(Path(path).absolute()) for path in sys.path]
+        environment = _ONE_THREAD | os.environ | {"PYTHONHASHSEED": "0"}
+        for name in settings.affecting(environment):
+            del environment[name]
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, status, self._stack, str(debug), _HOME, *paths],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            start_new_session=True,
+        )
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def run(self, task: str, sources: Iterable[Source], args: Any, crash: Crash | None) -> Any:
+        """The task's result. Its exception is raised here, and DiedError if the worker dies."""
+        assert self._process.stdout
+        new = [source for source in sources if source.digest not in self._sent]
+        self._sent.update(source.digest for source in new)
+        began = time.monotonic()
+        try:
+            self._send(pickle.dumps((task, new, args, crash)))
+            while isinstance(reply := pickle.load(self._process.stdout), Written | Typed):
+                if isinstance(reply, Written):
+                    print(reply.text, end="", flush=True)
+                else:
+                    self._send(_typed_line().encode())
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            raise self._how_it_died(time.monotonic() - began) from None
+        if isinstance(reply, BaseException):
+            raise reply
+        return reply
+
+    def _send(self, message: bytes) -> None:
+        assert self._process.stdin
+        # As bytes, so that the thread which listens there has nothing to import.
+        pickle.dump(message, self._process.stdin)
+        self._process.stdin.flush()
+
+    def end(self) -> None:
+        """Asks the process to end, even in mid-task. Any thread may call this."""
+        assert self._process.stdin
+        with contextlib.suppress(OSError):
+            self._process.stdin.close()
+
+    def wait(self) -> None:
+        """Gives the process time to end, and then kills all that is left of it."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(ENDING_SECONDS)
+        self.kill()
+
+    def kill(self) -> None:
+        """Ends the process at once, with any that it started. Any thread may call this."""
+        self._closed.set()
+        with contextlib.suppress(AttributeError, OSError):  # Only POSIX has process groups.
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+
+    def close(self) -> None:
+        """Ends the process and frees what it used."""
+        self.kill()
+        with contextlib.suppress(OSError), self._process:
+            pass
+        self._status.close()
+        self._folder.cleanup()
+
+    def _set_idle(self) -> None:
+        struct.pack_into("qq", self._status, HEADER_BYTES, 0, -1)
+
+    def _state(self) -> tuple[bytes, int, bool]:
+        """What the worker is doing, how many decisions it has asked for, and if one is open."""
+        decisions, asked = struct.unpack_from("qq", self._status, HEADER_BYTES)
+        return self._status[:HEADER_BYTES], decisions, asked >= 0
+
+    def _limit(self, doing: bytes, deciding: bool) -> float:
+        if doing[TRANSLATING]:
+            return COMPILING_SECONDS
+        if doing[COMPILING] or not (deciding or doing[LOADING]):
+            return float("inf")
+        return max(self._timeout * _LOADING_FACTOR, 20) if doing[LOADING] else self._timeout
+
+    def _watch(self) -> None:
+        # Counting looks, not reading a clock, keeps a machine's sleep from seeming a hang.
+        last, waited = None, 0.0
+        with contextlib.suppress(ValueError):  # The status was closed.
+            while not self._closed.wait(_LOOK_SECONDS):
+                doing, _, deciding = state = self._state()
+                last, waited = state, waited + _LOOK_SECONDS if state == last else 0.0
+                if doing[COMPILING]:
+                    self._on_compiling()
+                if self._process.poll() is not None:
+                    self.kill()  # A process that it forked could keep the pipe open.
+                elif waited >= (limit := self._limit(doing, deciding)):
+                    advice = "" if doing[TRANSLATING] else " (see --timeout)"
+                    self._hung = f"took more than {limit:g} s{advice}"
+                    self._process.terminate()  # The worker writes its stack as it goes.
+                    self._closed.wait(1)
+                    self.kill()
+
+    def _how_it_died(self, seconds: float) -> DiedError:
+        code = self._process.wait()
+        doing, _, deciding = self._state()
+        ending = f"ended the process with exit status {code}"
+        if code < 0:
+            ending = f"crashed the process ({signal.strsignal(-code)})"
+        stack = self._stack.read_text(errors="replace") if self._stack.exists() else ""
+        loading, auditing = bool(doing[LOADING]), bool(doing[AUDITING])
+        table = self._status[HEADER_BYTES:]
+        crash = Crash(self._hung or ending, loading, auditing, seconds, table, stack)
+        in_strategy = deciding or loading or bool(doing[TRANSLATING])
+        return DiedError(crash, in_strategy, may_have_been_killed(code) and not self._hung)
+
+
+def may_have_been_killed(code: int, system: str = os.name) -> bool:
+    """On Windows, whoever ends a process picks its exit status, so only a crash is surely not."""
+    if system == "nt":
+        return code < _WINDOWS_CRASHES
+    return -code in (signal.SIGTERM, getattr(signal, "SIGKILL", None))
+
+
+def _typed_line() -> str:
+    try:
+        return input() + "\n"
+    except EOFError:
+        return ""

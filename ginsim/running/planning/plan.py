@@ -1,0 +1,161 @@
+"""Works out an experiment's matchups. A match, a tournament and a sweep differ only here."""
+
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from itertools import combinations, product
+from math import prod
+from typing import Any
+
+from ginsim import __version__
+from ginsim.bots.loading.objects import Origin
+from ginsim.bots.naming import finding
+from ginsim.bots.naming.specs import Spec, publishable
+from ginsim.errors import InputError
+from ginsim.games.registry import read_rules, resolve
+from ginsim.options import plain_name
+from ginsim.running.executors.base import Executor
+from ginsim.running.experiments.axes import MAX_POINTS, RULES, Span, check_axis, is_rule
+from ginsim.running.experiments.experiment import Experiment, fresh_seed
+from ginsim.running.planning.roster import Roster, labels
+from ginsim.running.scheduling import runner
+from ginsim.running.storage.manifest import Manifest, Matchup
+from ginsim.running.storage.run import Run
+
+
+class Plan:
+    """An experiment with its seed, rules and strategies settled, and all that can be checked so."""
+
+    def __init__(self, experiment: Experiment, objects: Mapping[str, Origin]) -> None:
+        preset, changes = read_rules(experiment.rules, experiment.set)
+        self.game, self.rules = resolve(preset, changes)
+        self.seed = fresh_seed() if experiment.seed is None else experiment.seed
+        experiment = _gauntlet_by_alias(experiment)
+        strategies = experiment.strategies
+        if experiment.kind == "tournament" and not strategies:
+            strategies = [
+                name for name in finding.bundled(self.game) if name != experiment.gauntlet
+            ]
+        size = {"hands" if experiment.hands else "games": experiment.size}
+        changes = {key: getattr(self.rules, key) for key in changes}
+        self.experiment = experiment.model_copy(
+            update=dict(size, rules=preset, set=changes, seed=self.seed, strategies=strategies)
+        )
+        lead = [experiment.gauntlet] if experiment.gauntlet else []
+        self.roster = Roster(self.game, [*lead, *strategies, *experiment.against], objects)
+        self._tables = self._seatings()
+        points = prod(map(len, experiment.vary.values())) if experiment.kind == "sweep" else 1
+        if points > MAX_POINTS:
+            raise InputError(f"This sweep has {points:,} points, and the limit is {MAX_POINTS:,}.")
+        self.games = len(self._tables) * points * experiment.size
+        """The games, or single hands, of all matchups together."""
+        self._check_axes()
+
+    def first_point(self) -> dict[str, Any]:
+        """The first value of each varied parameter, with which the strategy is tried out."""
+        return {
+            key: span.low
+            if isinstance(values, str) and (span := Span.parse(key, values))
+            else values[0]
+            for key, values in self.experiment.vary.items()
+            if not is_rule(key)
+        }
+
+    def matchups(self) -> list[Matchup]:
+        """Those of the whole run. The roster must have been prepared."""
+        entrants, names = self.roster.specs, labels(self.roster.specs)
+        if self.experiment.kind == "sweep":
+            axes = self.experiment.vary
+            points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+            matchups = [self._at(point, names) for point in points]
+            if len({repr(matchup.point) for matchup in matchups}) < len(matchups):
+                raise InputError("A value is listed twice in --vary.")
+        else:
+            players = list(map(self.roster.player, entrants, names))
+            rules = dict(self.rules)
+            matchups = [Matchup(players=[players[i] for i in t], rules=rules) for t in self._tables]
+        return matchups
+
+    def manifest_of(self, experiment: Experiment, matchups: list[Matchup]) -> Manifest:
+        """A run of matchups among the plan's strategies."""
+        assert experiment.seed is not None
+        return Manifest(
+            experiment=experiment.with_specs(publishable),
+            game=self.game.name,
+            rules=dict(self.rules),
+            seed=experiment.seed,
+            versions={
+                "ginsim": __version__,
+                "python": platform.python_version(),
+                **{name: version(name) for name in ("numba", "numpy")},
+            },
+            play_version=self.game.play_version,
+            strategies=self.roster.records,
+            matchups=matchups,
+        )
+
+    def try_out(
+        self,
+        matchups: list[Matchup],
+        executor: Executor,
+        games: int | None = None,
+        thorough: bool = False,
+    ) -> Run:
+        """Plays matchups for their sums alone, with no folder."""
+        sized = self.experiment.changed({"games": games}) if games else self.experiment
+        run = Run(self.manifest_of(sized.model_copy(update={"record": "summary"}), matchups))
+        runner.play(run, self.roster.findings, executor, runner.Sink(), thorough)
+        return run
+
+    def _seatings(self) -> list[tuple[int, ...]]:
+        count = len(self.roster.specs)
+        if self.experiment.kind in ("match", "sweep"):
+            most = self.game.most_players(self.rules)
+            if not 2 <= count <= most:
+                span = f"2 to {most}" if most > 2 else "exactly 2"
+                hint = " For a round robin, use `ginsim tournament`." if count > most else ""
+                raise InputError(
+                    f"A {self.experiment.kind} under {self.experiment.rules} rules seats {span} "
+                    f"strategies, not {count}.{hint}"
+                )
+            return [tuple(range(count))]
+        if count < 2:
+            raise InputError("A tournament needs at least two strategies.")
+        if self.experiment.gauntlet or self.experiment.against:
+            return [(0, other) for other in range(1, count)]
+        return list(combinations(range(count), 2))
+
+    def _check_axes(self) -> None:
+        for key, values in self.experiment.vary.items():
+            check_axis(key, values)
+            if is_rule(key) and self.experiment.kind == "tune":
+                raise InputError(f"Tuning varies a strategy's parameters. To vary {key}, sweep it.")
+            if key in self.roster.specs[0].params or key.partition(".")[2] in self.experiment.set:
+                raise InputError(f"{key} is both fixed and varied. Give it once.")
+
+    def _at(self, point: dict[str, Any], names: list[str]) -> Matchup:
+        preset = plain_name(str(point.get(RULES, self.experiment.rules)))
+        varied = {
+            key.partition(".")[2]: point[key] for key in point if is_rule(key) and key != RULES
+        }
+        game, rules = resolve(preset, self.experiment.set | varied)
+        if game is not self.game or len(names) > game.most_players(rules):
+            raise InputError(f"These strategies can't play under the preset {preset}.")
+        first, *others = self.roster.specs
+        params = {key: value for key, value in point.items() if not is_rule(key)}
+        entrants = [first.given(params), *others]
+        players = list(map(self.roster.player, entrants, names))
+        values = {RULES: preset, **{f"{RULES}.{k}": v for k, v in rules}, **players[0].params}
+        return Matchup(
+            players=players, rules=dict(rules), point={key: values[key] for key in point}
+        )
+
+
+def _gauntlet_by_alias(experiment: Experiment) -> Experiment:
+    """The name that `as=` gave one of the strategies picks that one to run the gauntlet."""
+    others = list(experiment.strategies)
+    for text in others:
+        if experiment.gauntlet and Spec.parse(text).alias == experiment.gauntlet:
+            others.remove(text)
+            return experiment.model_copy(update={"gauntlet": text, "strategies": others})
+    return experiment

@@ -1,0 +1,219 @@
+"""What a process that plays keeps between tasks: its strategies, and the memory for its table."""
+
+import contextlib
+import ctypes
+import pkgutil
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, cast
+
+from ginsim.bots.compiling import compiler
+from ginsim.bots.loading import loader, objects, tracking
+from ginsim.bots.loading.objects import Imported, Origin
+from ginsim.bots.loading.sources import Source
+from ginsim.bots.loading.uses import Uses
+from ginsim.bots.naming import paths
+from ginsim.bots.naming.params import bind
+from ginsim.bots.seating.copies import Copy
+from ginsim.bots.seating.seats import Isolation, seat
+from ginsim.bots.strategy import Strategy
+from ginsim.engine.base import Engine
+from ginsim.engine.decisions import NOBODY, Watch
+from ginsim.games.registry import GAMES, engine_of
+from ginsim.running.messages import LOADING, Crash, Setup
+from ginsim.running.worker.status import Status
+
+T = TypeVar("T")
+
+
+class WorkerState:
+    """Runs tasks. Each is a function that takes the worker first, and a `crash` by keyword."""
+
+    def __init__(self, memory: Any = None, debug: bool = False) -> None:
+        """With `debug`, all plays as plain Python."""
+        self.status, self.debug = Status(memory), debug
+        self._watch = Watch.from_buffer(self.status.table)
+        self._sources: dict[str, Source] = {}
+        self._copies: dict[tuple[str, str], Copy] = {}
+        self._kept: dict[object, object] = {}
+        self._draws: dict[str, bool] = {}
+        self._seated: list[str] = []
+        self._loading: str | None = None
+        self._in_task: list[Copy] = []
+        self.uses: dict[str, Uses] = defaultdict(Uses)
+        """What each strategy has used within this task, by the digest of its source."""
+        self.read: dict[str, set[str]] = defaultdict(set)
+        """The data files that each has read before this task."""
+        self.acts_on_import: set[str] = set()
+        """The strategies that write files or start programs when they are imported."""
+        self.has_users_code = False
+
+    def kept(self, kind: "Callable[[WorkerState], T]") -> T:
+        """This worker's one object of a class, such as its auditor, which is made on first use."""
+        if kind not in self._kept:
+            self._kept[kind] = kind(self)
+        return cast(T, self._kept[kind])
+
+    def run(self, task: str, sources: Iterable[Source], args: Any, crash: Crash | None) -> Any:
+        """Runs the function that `task` names, such as `module:function`."""
+        self._sources |= {source.digest: source for source in sources}
+        function = pkgutil.resolve_name(task)
+        for digest, uses in self.uses.items():
+            self.read[digest] |= uses.data
+        self.uses.clear()
+        with self.status.showing_compiler(), tracking.noting(self._whose):
+            while True:
+                self._watch.asked, self._in_task = NOBODY, []
+                try:
+                    result = function(self, *args, crash=crash)
+                finally:
+                    self._watch.asked = NOBODY
+                    self.flush()
+                if not self.is_tainted():
+                    return result
+                for copy in self._in_task:
+                    copy.state.tainted = False
+
+    def is_tainted(self) -> bool:
+        """Whether a game of this task began with globals that an earlier game had changed.
+
+        The task is then run again. This time those globals are known, and are put back.
+        """
+        for copy in self._in_task:
+            copy.state.look()
+        return any(copy.state.tainted for copy in self._in_task)
+
+    def flush(self) -> None:
+        """Flushes the files that strategies keep open."""
+        for copy in self._copies.values():
+            copy.state.flush()
+
+    def load(
+        self, name: str, origin: Origin, game: str, params: Mapping[str, object]
+    ) -> tuple[Strategy, Source, Uses]:
+        """Imports a strategy afresh, and finds what it depends on."""
+        if isinstance(origin, Source):
+            return self.copy(name, origin, game).strategy, origin, self.uses[origin.digest]
+        made = []
+
+        def try_out(module: ModuleType) -> None:
+            if isinstance(origin, Imported):
+                objects.check_unchanged(origin, module)
+            made.append(
+                Copy(name, engine_of(GAMES[game]), module, lambda: self._restore(source, ""))
+            )
+            if (strategy := made[0].strategy).cls:
+                with contextlib.suppress(Exception, SystemExit):  # Play will report it as a fault.
+                    strategy.instance(bind(name, strategy.params, params))
+
+        path = origin if isinstance(origin, Path) else origin.path
+        self.has_users_code |= not path.is_relative_to(paths.BUNDLED)
+        with self.status.showing(LOADING):
+            _, source, uses = loader.read(path, try_out)
+        self._copies[source.digest, ""] = made[0]
+        self._note_import(source, uses)
+        self.read[source.digest] |= uses.data
+        return made[0].strategy, source, uses
+
+    def copy(
+        self, name: str, source: Source, game: str, label: str = "", new: bool = False
+    ) -> Copy:
+        """One of the copies of a strategy, which is imported once unless a `new` one is wanted."""
+        key = source.digest, label
+        if new and key in self._copies:
+            self._copies[key].state.flush()
+        if new or key not in self._copies:
+            module = self.live(source) or self._restore(source, label)
+            engine = engine_of(GAMES[game])
+            self._copies[key] = Copy(name, engine, module, lambda: self._restore(source, label))
+        return self._copies[key]
+
+    def live(self, source: Source) -> ModuleType | None:
+        """The caller's own objects, if they are being debugged within the caller's process."""
+        return objects.live(source) if self.debug else None
+
+    def _restore(self, source: Source, label: str) -> ModuleType:
+        self.has_users_code |= not (source.path and source.path.is_relative_to(paths.BUNDLED))
+        again = any(digest == source.digest for digest, _ in self._copies)
+        self._loading = source.digest
+        try:
+            with self.status.showing(LOADING), loader.same_log_handlers(again):
+                return loader.restore(source, label)
+        finally:
+            self._loading = None
+            self._note_import(source, self.uses[source.digest])
+
+    def _note_import(self, source: Source, uses: Uses) -> None:
+        if uses.written or uses.programs:
+            self.acts_on_import.add(source.digest)
+
+    def _whose(self) -> Uses | None:
+        asked = self._watch.asked
+        deciding = self._seated[asked] if 0 <= asked < len(self._seated) else None
+        return self.uses[digest] if (digest := self._loading or deciding) else None
+
+    def strategy(self, setup: Setup, player: int) -> Strategy:
+        """The strategy of a player, in the first of its copies."""
+        name = setup.entrants[player].name
+        return self.copy(name, self.source(setup, player), setup.game).strategy
+
+    def source(self, setup: Setup, player: int) -> Source:
+        """The files of a player."""
+        return self._sources[setup.entrants[player].source]
+
+    def is_compiled(self, setup: Setup, player: int) -> bool:
+        """Whether a player runs as machine code here."""
+        wanted = setup.entrants[player].compiled and not self.debug
+        return wanted and not compiler.why_not_compiled(self.strategy(setup, player))
+
+    def own_copy(self, setup: Setup, player: int, label: str = "", new: bool = False) -> Copy:
+        """A player's own copy. Compiled code changes no globals, so its players share one."""
+        entrant = setup.entrants[player]
+        before = sum(other.source == entrant.source for other in setup.entrants[:player])
+        if before and not (setup.shared_modules or self.is_compiled(setup, player)):
+            label += str(before)
+        return self.copy(entrant.name, self.source(setup, player), setup.game, label, new)
+
+    def copies(self, setup: Setup, label: str = "", new: bool = False) -> list[Copy]:
+        """Each player's."""
+        return [self.own_copy(setup, p, label, new) for p in range(len(setup.entrants))]
+
+    def table(self, setup: Setup, plain: list[Copy] | None = None) -> Engine:
+        """The matchup, seated. If `plain` copies are given, those play, and none is compiled."""
+        copies = plain or self.copies(setup)
+        engine = self.empty_table(setup)
+        self._seated = [entrant.source for entrant in setup.entrants]
+        drawers = sum(bool(copy.strategy.dependencies.random_at) for copy in copies)
+        for player, (entrant, copy) in enumerate(zip(setup.entrants, copies, strict=True)):
+            compiled = not plain and self.is_compiled(setup, player)
+            renew = copy.reloaded if entrant.reloaded else copy.restored
+            copy.start_matchup((entrant.params, setup.rules, setup.single_hand, len(copies)))
+            seeded = not entrant.compiled and self._draws_random_numbers(setup, player)
+            isolation = Isolation(
+                None if self.live(self.source(setup, player)) else renew,
+                seeded,
+                seeded and drawers > 1 and not setup.shared_random,
+            )
+            seat(engine, player, copy.strategy, entrant.params, compiled, isolation)
+            if isolation.renew and not (compiled or plain):
+                self._in_task.append(copy)
+        return engine
+
+    def _draws_random_numbers(self, setup: Setup, player: int) -> bool:
+        """Seeding takes as long as a whole hand, so it is spared where nothing could notice."""
+        source = setup.entrants[player].source
+        if source not in self._draws:
+            self._draws[source] = compiler.draws_random_numbers(self.strategy(setup, player))
+        return self._draws[source]
+
+    def empty_table(self, setup: Setup, crash: Crash | None = None) -> Engine:
+        """A table without strategies; with a crash, as it stood when that worker died."""
+        game = GAMES[setup.game]
+        rules = game.rules.checked(setup.rules, "rule")
+        memory = None if crash else self.status.table
+        engine = engine_of(game)(rules, len(setup.entrants), setup.seed, setup.single_hand, memory)
+        if crash:
+            ctypes.memmove(ctypes.addressof(engine.table), crash.table, ctypes.sizeof(engine.table))
+        return engine

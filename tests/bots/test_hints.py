@@ -1,0 +1,52 @@
+"""The usual mistakes in a strategy get advice."""
+
+from pathlib import Path
+
+import pytest
+from support.runs import bot
+from support.tables import stack, table
+
+from ginsim import kit
+from ginsim.bots import tracebacks
+from ginsim.bots.compiling import hints
+from ginsim.bots.loading import loader
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("return sum(1 for card in kit.cards(view.hand))", "put the generator expression in [ ]"),
+        ("return kit.best_by(view.hand, lambda card: view.turn)", "instead of a lambda"),
+        ("return view.hand.bit_count()", "use kit.count"),
+        ("return LIMITS[0]", "make the global LIMITS a tuple"),
+        ("return knock(view, params)", "knock() calls itself"),
+        ("global SEEN", "view.game_memory"),
+    ],
+)
+def test_what_does_not_compile_is_named_with_its_rewrite(line, advice):
+    top = "LIMITS = [4]\nunused = max(LIMITS, key=abs)"
+    module = loader.read(Path(bot("mine.py", top, knock=line)).resolve())[0]
+    (hint,) = hints.for_compiling([module.draw, module.discard, module.knock])
+    number = Path("mine.py").read_text().splitlines().index(f"    {line}") + 1
+    assert hint.startswith(f"mine.py, line {number}: ")
+    assert advice in hint
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (lambda view: list(view.hand), "kit.cards(s)"),
+        (lambda view: view.upcard in view.hand, "kit.has(s, card)"),
+        (lambda view: len(view.hand), "kit.count(s)"),
+        (lambda view: kit.count(view.pile), "view.pile_cards"),
+        (lambda view: kit.count(view.moves), "view.pile_cards"),
+        (lambda view: kit.deadwood(view.hand - 51), "s & ~kit.mask(card)"),
+        (lambda view: kit.deadwood(view), "needs an int as hand, not a View"),
+        (lambda view: view.turns, "Did you mean turn?"),
+    ],
+)
+def test_a_mixed_up_set_says_what_to_write(mistake, advice):
+    hands = "As 2s 3s 4s 5s 6s 7s 8s 9s Kh", "Ad 2d 3d 4d 5d 6d 7d 8d 9d Kd"
+    with pytest.raises((TypeError, ValueError, AttributeError)) as raised:
+        mistake(stack(table(), *hands, "Kc").views[0])
+    assert advice in tracebacks.cause(raised.value)
