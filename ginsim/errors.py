@@ -12,8 +12,15 @@ class RunError(RuntimeError):
     """A run could not go on. The command exits with status 1."""
 
 
+class InternalError(BaseException):
+    """ginsim itself failed while a strategy was deciding. No strategy may catch it or be blamed."""
+
+
 class IllegalMoveError(Exception):
-    """A strategy answered with a move that the rules don't allow."""
+    """A strategy answered with a move that the rules don't allow, or that can't be read.
+
+    In the second case, its argument is that answer as text.
+    """
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:

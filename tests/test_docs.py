@@ -74,7 +74,10 @@ def test_the_tutorial_gets_the_figures_that_it_prints(cli):
 
 def test_the_references_cover_the_view_the_kit_and_every_page():
     reference = "".join((ROOT / "docs" / name).read_text() for name in ("kit.md", "analysis.md"))
-    names = [*kit.__all__, *(name for name in dir(kit.View) if not name.startswith("_"))]
+    names = [
+        *(n for n, v in vars(kit).items() if n[0] != "_" and type(v) is not type(kit)),
+        *(name for name in dir(kit.View) if not name.startswith("_")),
+    ]
     assert [name for name in names if not re.search(rf"`(kit\.|view\.)?{name}\b", reference)] == []
     assert [
         page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from ginsim.bots.naming.paths import BUNDLED
 from training.checkpoints import train_and_save
-from training.league import STRATEGIES
 from training.loop import DECISIONS_A_ROUND, Plan
 
 
@@ -31,7 +31,7 @@ from training.loop import DECISIONS_A_ROUND, Plan
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
-    default=STRATEGIES / "champion.npz",
+    default=BUNDLED / "champion.npz",
     show_default="the bundled champion's",
     help="The file for the final weights.",
 )

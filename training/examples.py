@@ -78,7 +78,7 @@ def label_belief(example: Any, reading: Any, table: Table, card: int) -> None:
 def label_knock(example: Any, table: Table, hand: int) -> None:
     """Notes how a knock with these cards would end, whether or not the mover knocks."""
     public = table.public
-    mover, result = public.mover, public.results[public.hands_played]
+    mover, result = public.mover, public.result
     result.shown[mover].cards = hand
     result.shown[mover].runs, result.shown[mover].sets = safest_melds(
         hand, kit.DECK & ~table.seats[mover].hand & ~public.pile_cards
@@ -134,7 +134,7 @@ def look_back(table: Table, trace: float, buffer: RolloutBuffer, first: int, sto
     """
     public = table.public
     for player in range(2):
-        target = ending_shares(public.results[public.hands_played], player)
+        target = ending_shares(public.result, player)
         for row in range(stop - 1, first - 1, -1):
             step, belief = buffer.steps[row], buffer.beliefs[row]
             if step["player"] != player:

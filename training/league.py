@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ginsim.bots.loading import loader
 from ginsim.bots.naming import params
+from ginsim.bots.naming.paths import BUNDLED
 from ginsim.bots.seating.seats import seat
 from ginsim.bots.strategy import Strategy
 from ginsim.engine.base import Engine
 from ginsim.games import registry
 from ginsim.games.gin.engine import GinEngine
-
-STRATEGIES = Path(__file__).parent.parent / "ginsim" / "strategies"
 
 
 class Opponent(NamedTuple):
@@ -61,7 +59,7 @@ _SETTINGS = (
 
 
 class League:
-    """A table for each opponent and setting. The learner has the first position at all of them."""
+    """A table for each opponent and setting. The learner is the first player at all of them."""
 
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
@@ -92,4 +90,4 @@ def table_for(opponent: Opponent, setting: Setting, seed: int) -> Engine:
 
 @cache
 def _load(name: str) -> Strategy:
-    return Strategy(name, loader.read(STRATEGIES / f"{name}.py")[0], GinEngine)
+    return Strategy(name, loader.read(BUNDLED / f"{name}.py")[0], GinEngine)

@@ -1,6 +1,5 @@
 """Plays games on the engine with nets that are still learning, and writes down their examples."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,33 +7,18 @@ from numba import njit
 
 from ginsim import kit
 from ginsim.bots.dependencies import Dependencies
-from ginsim.games.gin import turns
-from ginsim.games.gin.dealing import close_hand, deal, start_game
+from ginsim.engine.game_loop import UNDECIDED
+from ginsim.games.gin.dealing import start_game, step
 from ginsim.games.gin.state import Phase, Table
 from ginsim.games.gin.view import View
 from ginsim.jit.kernels import jitable
-from ginsim.strategies._champion_choice import (
-    THOUGHT,
-    Senses,
-    believed,
-    candidates,
-    gin_discard,
-    recall_stakes,
-    survey,
-    tempted,
-    weigh_all,
-)
-from ginsim.strategies._champion_stakes import (
-    ENDING_COUNT,
-    ENDINGS,
-)
+from ginsim.strategies import _champion_choice as champion
+from ginsim.strategies._champion_stakes import ENDING_COUNT, ENDINGS
 from ginsim.strategies._champion_style import note_hand
 from training.examples import RolloutBuffer, label_belief, label_knock, look_back, note_expected
 
 # The bot's functions are plain Python, which ginsim compiles only for a bot that it loads.
-for _function in Dependencies(
-    [believed, candidates, gin_discard, note_hand, recall_stakes, survey, tempted, weigh_all]
-).functions:
+for _function in Dependencies([champion, note_hand]).functions:
     jitable(_function)
 
 
@@ -62,87 +46,53 @@ def play_game(
     public = table.public
     start_game(table, number // 2, number % 2)
     while not table.game_over:
-        deal(table)
         first, recording = row, row + 2 * table.rules.max_turns + 2 <= len(buffer.steps)
+        step(table, UNDECIDED, False)
         while public.phase != Phase.OVER:
-            room = np.zeros(1, THOUGHT)
-            if not _move_without_thought(table):
-                _think(table, room[0], nets[public.mover], behaviour.hasty and public.mover == 1)
+            room = np.zeros(1, champion.THOUGHT)
+            view, thought = View(public, table.seats[public.mover]), room[0]
+            card, knocks = champion.obvious(view, public.phase <= Phase.DRAW), False
+            if card == champion.UNCLEAR:
+                _think(table, thought, nets[public.mover], behaviour.hasty and public.mover == 1)
                 keenness = behaviour.keenness * public.mover
-                chosen, knocks = _choose(table, room[0], behaviour.noise, keenness)
+                chosen, knocks = champion.choose(view, thought, behaviour.noise, keenness)
+                card = thought["options"][chosen]["discard"]
                 if recording:
-                    _record(table, room[0], chosen, knocks, buffer, row)
+                    _record(table, thought, chosen, knocks, buffer, row)
                     row += 1
-                _make_move(table, room[0]["options"][chosen]["discard"], knocks)
+            _play_turn(table, card, knocks)
             assert len(room)  # A record doesn't keep its array alive.
         look_back(table, behaviour.trace, buffer, first, row)
-        close_hand(table)
         for player in range(2):
-            if not table.seats[player].policy.code:
+            if not table.seats[player].policy.questions:
                 note_hand(View(public, table.seats[player]))
     return row
 
 
 @jitable
-def _move_without_thought(table: Table) -> bool:
-    """Makes the move if a strategy is to move, or if the nets have no say in it."""
-    public, mover = table.public, table.public.mover
-    view = View(public, table.seats[mover])
-    if table.seats[mover].policy.code:
-        turns.play_move(table)
-        return True
-    hand, legal, _ = _in_play(table)
-    card = gin_discard(hand, legal)
-    if card != kit.NO_CARD or (public.phase <= Phase.DRAW and not tempted(view)):
-        _make_move(table, card, False)
-        return True
-    return False
-
-
-@jitable
-def _in_play(table: Table) -> tuple[int, int, int]:
-    """The mover's eleven cards, with the upcard if it has to draw; the legal discards; the rest."""
+def _play_turn(table: Table, discard: int, knocks: bool) -> None:
+    """Makes the mover's choice, and plays on to the next choice that the nets have."""
     public = table.public
-    hand = table.seats[public.mover].hand
-    taken = 1 << public.upcard if public.phase <= Phase.DRAW else public.just_taken
-    return hand | taken, hand & ~taken, taken
-
-
-@jitable
-def _make_move(table: Table, discard: int, knocks: bool) -> None:
-    if table.public.phase <= Phase.DRAW:
-        turns.make_move(table, int(discard != kit.NO_CARD))
-    if table.public.phase == Phase.DISCARD and discard != kit.NO_CARD:
-        turns.make_move(table, discard)
-    if table.public.phase == Phase.KNOCK:
-        turns.make_move(table, int(knocks))
+    if public.phase <= Phase.DRAW:
+        step(table, int(discard != kit.NO_CARD), False)
+    if public.phase == Phase.DISCARD and discard != kit.NO_CARD:
+        step(table, discard, False)
+        if public.phase == Phase.KNOCK:
+            step(table, int(knocks), False)
 
 
 @jitable
 def _think(table: Table, thought: Any, nets: Any, hasty: bool) -> None:
     view = View(table.public, table.seats[table.public.mover])
-    recall_stakes(view, thought["stakes"], not view.single_hand)
+    champion.recall_stakes(view, thought["stakes"], not view.single_hand)
     if hasty:
         for index in range(ENDING_COUNT):
             thought["stakes"][index] = ENDINGS[index]["side"]
-    survey(view, thought, nets, Senses(not view.single_hand, True, True))
-    hand, legal, taken = _in_play(table)
-    weigh_all(view, thought, nets["value"], hand, candidates(view, hand, legal), taken)
-
-
-@jitable
-def _choose(table: Table, thought: Any, noise: float, keenness: float) -> tuple[int, bool]:
-    """The option that is worth most once noise is added, and whether to knock with it."""
-    view = View(table.public, table.seats[table.public.mover])
-    best, most = (0, False), -np.inf
-    for index in range(thought["count"]):
-        option = thought["options"][index]
-        for knocks, worth in ((False, option["playing_on"]), (True, option["knocking"] + keenness)):
-            if noise > 0 and worth > -np.inf:
-                worth -= noise * math.log(1e-12 - math.log(view.random() + 1e-18))
-            if worth > most:
-                best, most = (index, knocks), worth
-    return best
+    hand, legal = champion.in_play(view, table.public.phase <= Phase.DRAW)
+    senses = champion.Senses(not view.single_hand, True, True)
+    champion.think(
+        view, thought, nets, senses, hand, champion.candidates(view, hand, legal), hand & ~legal
+    )
 
 
 @jitable
@@ -150,17 +100,18 @@ def _record(
     table: Table, thought: Any, chosen: int, knocks: bool, buffer: RolloutBuffer, row: int
 ) -> None:
     view = View(table.public, table.seats[table.public.mover])
-    option, example, step = thought["options"][chosen], buffer.values[row], buffer.steps[row]
+    option, example, note = thought["options"][chosen], buffer.values[row], buffer.steps[row]
     example["inputs"]["table"] = thought["reading"]["table"]
     example["inputs"]["outlook"] = thought["outlook"]
     example["inputs"]["kept"] = option["kept"]
     for index in range(ENDING_COUNT):
         example["stakes"][index] = thought["stakes"][index]
     if option["knocking"] > -np.inf:
-        label_knock(example, table, _in_play(table)[0] & ~kit.mask(option["discard"]))
-    card = kit.random_card(view, believed(view))
+        hand, _ = champion.in_play(view, table.public.phase <= Phase.DRAW)
+        label_knock(example, table, hand & ~kit.mask(option["discard"]))
+    card = kit.random_card(view, champion.believed(view))
     label_belief(buffer.beliefs[row], thought["reading"], table, card)
-    step["player"], step["knocked"] = table.public.mover, knocks
-    note_expected(option, knocks, step["chosen"])
-    best, best_knocks = _choose(table, thought, 0.0, 0.0)
-    note_expected(thought["options"][best], best_knocks, step["best"])
+    note["player"], note["knocked"] = table.public.mover, knocks
+    note_expected(option, knocks, note["chosen"])
+    best, best_knocks = champion.choose(view, thought, 0.0, 0.0)
+    note_expected(thought["options"][best], best_knocks, note["best"])

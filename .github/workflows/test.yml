@@ -23,6 +23,29 @@ jobs:
       - run: make test-all
       - run: make test-wheel
 
+  newest-numba:
+    runs-on: ubuntu-latest
+    continue-on-error: true # It says whether the upper limit in pyproject.toml can be raised.
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: make .venv/dev.stamp
+      - run: .venv/bin/pip install --upgrade --pre numba
+      - run: .venv/bin/pytest -q -n 2 --dist loadfile
+
+  floors:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: make .venv/dev.stamp
+      - run: .venv/bin/python .ci/floors.py > floors.txt && .venv/bin/pip install -r floors.txt
+      - run: .venv/bin/pytest -q -n 2 --dist loadfile
+
   macos:
     runs-on: macos-latest # Apple silicon. Numba has no wheel for Intel Macs.
     steps:
@@ -49,5 +72,5 @@ jobs:
           PYTHONUTF8: "1" # The tests read pages and reports in the default encoding.
         run: >-
           python -m pytest -q -n 2 --dist loadfile
-          tests/gin tests/rummy tests/stats tests/strategies
-          tests/test_{catalog,kit,melds,nets,notation,play_versions,streams}.py
+          tests/cards tests/engine tests/games tests/stats tests/strategies
+          tests/kit/test_{kit,nets}.py

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ginsim.advice import tasks
 from ginsim.advice.adviser import Adviser, Bot, Pair
 from ginsim.advice.query import Query
 from ginsim.bots.loading.objects import Origin
@@ -79,8 +80,10 @@ def _recorded(query: Query, objects: Mapping[str, Origin]) -> list[Json]:
     ) as executor:
         rules = GinRules.checked(setup.rules, "rule")
         adviser = Adviser(executor, rules, notices, setup.single_hand)
-        task, where = "ginsim.advice.recorded:find_positions", (query.hand_number, query.turn)
-        positions = adviser.run(task, bots, setup.seed, query.game, *where)
+        assert query.game is not None and query.turn is not None
+        where = query.game, query.hand_number, query.turn
+        needed = list(sources.values())
+        positions = executor.submit(tasks.find_positions, needed, setup, *where).result()
         from_here, found = _playing_on(adviser, query, objects), []
         for position in positions:
             so_far = Pair(bots[position.mover], bots[1 - position.mover])

@@ -9,8 +9,8 @@ from math import exp
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ginsim.advice.messages import Habits
 from ginsim.cards.melds import (
     best_discards,
     fitting_cards,
@@ -27,9 +27,6 @@ from ginsim.games.gin.view import View
 from ginsim.jit.bits import count_bits, highest_bit
 from ginsim.jit.kernels import inlined, kernel
 from ginsim.jit.records import Record, record
-
-Habits = NDArray[np.float64]
-"""A weight for each value of each trait, in each context."""
 
 _SWAPS = 400
 _LEVELS = 32

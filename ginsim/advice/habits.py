@@ -1,4 +1,4 @@
-"""The worker's task that learns an opponent's habits by watching its games, cards face up.
+"""Learns an opponent's habits by watching its games, cards face up.
 
 The weights are moved until sampled hands show each trait as often as the true hands do, so the
 samples are as strong as that bot's real hands at each stage, whatever its style.
@@ -10,24 +10,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.advice.beliefs import HABITS_SHAPE, Evidence, Habits, gather, plausible_world, traits
-from ginsim.advice.guard import guarded
+from ginsim.advice.beliefs import HABITS_SHAPE, Evidence, gather, plausible_world, traits
+from ginsim.advice.messages import Habits
 from ginsim.engine.base import Engine
+from ginsim.engine.game_loop import UNDECIDED
 from ginsim.engine.rng import subkey
 from ginsim.games.gin.state import Phase, Table
-from ginsim.games.gin.turns import play_move
 from ginsim.jit import disk_cache
+from ginsim.jit.calls import call
 from ginsim.jit.kernels import jitable, long_kernel
 from ginsim.jit.records import Record, record
-from ginsim.running.messages import Crash, Fault, Setup
+from ginsim.running.messages import Setup
 from ginsim.running.notices import Notices
+from ginsim.running.worker import faults
 from ginsim.running.worker.state import WorkerState
 
 _EXAMPLES = 80_000
 _HANDS = 20_000
 _SECONDS = 15.0
 """Bots too slow to give all of the examples in this time are judged on the first of them."""
-_LESSONS = 130_000
+_DRAWN_EXAMPLES = 130_000
 _RATE = 0.5
 
 
@@ -39,7 +41,7 @@ class Example(Record):
     hand: int
 
 
-def find_habits(worker: WorkerState, setup: Setup, crash: Crash | None) -> Habits | Fault:
+def find_habits(worker: WorkerState, setup: Setup) -> Habits:
     """The habits of the second player against the first. They are learnt once, and stored."""
     players = [
         (entrant.source, worker.strategy(setup, position).dependencies.key, entrant.params)
@@ -51,26 +53,22 @@ def find_habits(worker: WorkerState, setup: Setup, crash: Crash | None) -> Habit
     Notices().say(
         f"Learning how {setup.entrants[1].name} plays under these rules. This happens once."
     )
-    examples = _watch(worker, setup, players[0] == players[1], crash=crash)
-    if isinstance(examples, Fault):
-        return examples
-    habits = _fit(_lessons(examples)) if len(examples) else np.zeros(HABITS_SHAPE)
+    with faults.guarded_table(worker, setup) as engine:
+        examples = _watch(engine, players[0] == players[1])
+    habits = _fit(_resampled(examples)) if len(examples) else np.zeros(HABITS_SHAPE)
     disk_cache.write(name, habits.tobytes())
     return habits
 
 
-@guarded
 def _watch(engine: Engine, both_ways: bool) -> NDArray[Any]:
-    table, steps = engine.table, engine.steps
+    table = engine.table
     examples = np.empty(_EXAMPLES + table.rules.max_turns, np.dtype(Example))
     count, deadline = 0, None
     table.game_over = True
     for hand in range(_HANDS):
         if table.game_over:
-            steps.start_game(table, hand, 0)
-        steps.deal(table)
-        count = _watch_hand(table, examples, count, both_ways)
-        steps.close_hand(table)
+            engine.start_game(2 * hand)
+        count = _watch_hand(table, engine.step_address, examples, count, both_ways)
         deadline = deadline or time.monotonic() + _SECONDS
         if count >= _EXAMPLES or time.monotonic() > deadline:
             break
@@ -78,28 +76,31 @@ def _watch(engine: Engine, both_ways: bool) -> NDArray[Any]:
 
 
 @long_kernel
-def _watch_hand(table: Table, examples: NDArray[Any], count: int, both_ways: bool) -> int:
-    public = table.public
+def _watch_hand(
+    table: Table, step: int, examples: NDArray[Any], count: int, both_ways: bool
+) -> int:
+    public, one_move = table.public, (table, UNDECIDED, True)
+    call(step, one_move)
     while public.phase != Phase.OVER:
         if public.phase != Phase.DISCARD or not (public.mover == 0 or both_ways):
-            play_move(table)
+            call(step, one_move)
             continue
         example = examples[count]
         gather(example.evidence, public, table.seats[public.mover])
         example.hand = table.seats[1 - public.mover].hand
-        play_move(table)
-        example.evidence.knocking = play_move(table) if public.phase == Phase.KNOCK else 0
+        call(step, one_move)
+        example.evidence.knocking = call(step, one_move) if public.phase == Phase.KNOCK else 0
         count += example.evidence.stage > 0
     return count
 
 
-def _lessons(examples: NDArray[Any]) -> NDArray[Any]:
+def _resampled(examples: NDArray[Any]) -> NDArray[Any]:
     """Examples in random order. Late turns and chances to knock are rare, so they recur most."""
     evidence = examples["evidence"]
     may_knock = evidence["my_deadwood"] <= evidence["knock_limit"]
     kinds = 2 * evidence["stage"] + may_knock
     weights = (1 + may_knock) * np.bincount(kinds)[kinds] ** -0.7
-    return np.random.default_rng(0).choice(examples, _LESSONS, p=weights / weights.sum())
+    return np.random.default_rng(0).choice(examples, _DRAWN_EXAMPLES, p=weights / weights.sum())
 
 
 @long_kernel

@@ -1,9 +1,12 @@
 """What passes between the adviser and its worker process."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import NDArray
+
+Habits = NDArray[np.float64]
+"""A weight for each value of each trait, in each context."""
 
 
 class Typed(NamedTuple):
@@ -20,9 +23,10 @@ class Typed(NamedTuple):
 
 
 class Position(NamedTuple):
-    """A decision as its mover sees it: the public record's used bytes, and the mover's cards."""
+    """A decision as its mover sees it: the public record and history, and the mover's cards."""
 
     public: bytes
+    history: bytes
     mover: int
     hand: int
     drawn: int
@@ -30,6 +34,14 @@ class Position(NamedTuple):
     """Whether the opponent has hidden cards, and has had a turn to choose among them."""
     played: tuple[int, ...] = ()
     """In a recorded game, the answers that the mover gave: to this, and then to a knock."""
+
+
+class Sampling(NamedTuple):
+    """How worlds are drawn. Without `samples`, the shorter the playouts, the more are tried."""
+
+    habits: Habits | None
+    seed: int
+    samples: int | None
 
 
 class Move(NamedTuple):
@@ -47,4 +59,4 @@ class Tried(NamedTuple):
 
     facts: dict[str, Any]
     moves: list[Move]
-    playouts: "NDArray[Any]"
+    playouts: NDArray[Any]

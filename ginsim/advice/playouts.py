@@ -1,4 +1,4 @@
-"""The worker's task that plays every legal move of a position out in the same worlds."""
+"""Plays every legal move of a position out in the same worlds."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -8,19 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ginsim import kit
-from ginsim.advice.beliefs import HABITS_SHAPE, Evidence, Habits, gather, plausible_world
-from ginsim.advice.guard import guarded
-from ginsim.advice.messages import Move, Position, Tried
+from ginsim.advice.beliefs import HABITS_SHAPE, Evidence, gather, plausible_world
+from ginsim.advice.messages import Habits, Move, Position, Sampling, Tried
 from ginsim.advice.positions import describe, records_of
 from ginsim.cards.melds import deadwood
 from ginsim.cards.notation import show_card
-from ginsim.engine.base import Engine
+from ginsim.engine.game_loop import UNDECIDED
 from ginsim.engine.rng import subkey
-from ginsim.games.gin.playouts import UNDECIDED, World, lay_table, play_world
+from ginsim.games.gin.playouts import World, lay_table, play_world
 from ginsim.games.gin.rules import Outcome
 from ginsim.games.gin.state import HAND_SIZE, Phase, Public, Seat, Table
 from ginsim.games.gin.view import View
 from ginsim.jit.kernels import long_kernel
+from ginsim.running.messages import Setup
+from ginsim.running.worker import faults
+from ginsim.running.worker.state import WorkerState
 
 _DECISIONS = 80_000
 """What the playouts may take by default. Counting decisions, not time, lets a seed repeat."""
@@ -40,12 +42,14 @@ class _Option(NamedTuple):
         return bool(answers) and (*answers, UNDECIDED)[:2] == (self.answer, self.knocks)
 
 
-@guarded
-def try_moves(
-    engine: Engine, position: Position, habits: Habits | None, seed: int, samples: int | None
-) -> Tried:
-    """Without `samples`, the shorter the playouts are, the more worlds are tried."""
-    table, evidence = engine.table, Evidence()
+def try_moves(worker: WorkerState, setup: Setup, position: Position, sampling: Sampling) -> Tried:
+    """The playouts of each move, by the two players of `setup`."""
+    with faults.guarded_table(worker, setup) as engine:
+        return _try_moves(engine.table, position, sampling)
+
+
+def _try_moves(table: Table, position: Position, sampling: Sampling) -> Tried:
+    evidence, (habits, seed, samples) = Evidence(), sampling
     public, seat = records_of(position, table.rules)
     lay_table(table, public, seat)
     gather(evidence, public, seat)

@@ -1,15 +1,15 @@
 """Takes a position from a table, leaving the hidden cards behind, and reads it back."""
 
-from ctypes import byref, sizeof, string_at
+import ctypes
 from typing import Any
 
 from ginsim.advice.messages import Position
 from ginsim.cards.notation import show_card, show_cards
 from ginsim.cards.sets import NO_CARD
-from ginsim.games.gin.state import HAND_SIZE, HandResult, Phase, Public, Rules, Seat, Table
+from ginsim.engine.state import history_of
+from ginsim.games.gin.state import HAND_SIZE, Phase, Public, Rules, Seat, Table
 from ginsim.games.gin.view import View
 
-_BEFORE_RESULTS: int = Public.results.offset  # type: ignore[attr-defined]
 _DECISIONS = {
     Phase.OFFER: "draw",
     Phase.DRAW: "draw",
@@ -22,15 +22,18 @@ def position_at(table: Table) -> Position:
     """The decision that the table is waiting for."""
     public = table.public
     view = View(public, table.seats[public.mover])
-    used = _BEFORE_RESULTS + public.hands_played * sizeof(HandResult)
     guesswork = view.opponent_discarded != 0 and view.opponent_known.bit_count() < HAND_SIZE
-    return Position(string_at(byref(public), used), public.mover, view.hand, view.drawn, guesswork)
+    return Position(
+        bytes(public), bytes(history_of(public)), public.mover, view.hand, view.drawn, guesswork
+    )
 
 
 def records_of(position: Position, rules: Rules) -> tuple[Public, Seat]:
-    """The position as a view holds it."""
+    """The position as a view holds it, for as long as `position` is kept."""
     seat = Seat(player=position.mover, hand=position.hand, drawn=position.drawn, rules=rules)
-    return Public.from_buffer_copy(position.public.ljust(sizeof(Public), b"\0")), seat
+    public = Public.from_buffer_copy(position.public)
+    public.history_at = ctypes.cast(ctypes.c_char_p(position.history), ctypes.c_void_p).value or 0
+    return public, seat
 
 
 def describe(public: Public, seat: Seat) -> dict[str, Any]:

@@ -37,7 +37,7 @@ class Conditions(Options):
 
 
 class Query(Conditions):
-    """Either typed cards, or a turn of a game in `folder`. docs/analysis.md describes each key."""
+    """Typed cards, or a turn of a game in `folder`. docs/reference/advice.md has the keys."""
 
     hand: str | int | None = None
     upcard: str = ""

@@ -1,8 +1,7 @@
-"""The worker's task that checks a typed position, and gives it a history that leads to it."""
+"""Checks a typed position, and gives it a history that leads to it."""
 
-from collections.abc import Mapping
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ginsim.advice.messages import Position, Typed
 from ginsim.advice.positions import position_at
@@ -15,9 +14,6 @@ from ginsim.games.gin.engine import GinEngine
 from ginsim.games.gin.rules import GinRules
 from ginsim.games.gin.scoring import knock_limit, needs_first_upcard
 from ginsim.games.gin.state import DEAD_STOCK, HAND_SIZE, STOCK_SIZE, Phase, Rules, Table
-from ginsim.games.gin.turns import make_move
-from ginsim.running.messages import Crash
-from ginsim.running.worker.state import WorkerState
 
 _ME, _OPPONENT = range(2)
 _NO = 0
@@ -50,12 +46,11 @@ class _Turn(NamedTuple):
     discard: int
 
 
-def read_position(
-    worker: WorkerState, typed: Typed, rules: Mapping[str, Any], crash: Crash | None
-) -> Position:
+def read_position(typed: Typed, rules: GinRules) -> Position:
     """The position, or an InputError that says why no hand could come to it."""
     cards = _read_cards(typed)
-    table: Table = GinEngine(GinRules.checked(rules, "rule"), 2, 0, False).table
+    engine = GinEngine(rules, 2, 0, False)
+    table: Table = engine.table
     _check_stage(cards)
     if max(typed.score) >= table.rules.target:
         raise InputError(
@@ -63,7 +58,7 @@ def read_position(
             f"it ends at {table.rules.target}."
         )
     cards = _with_first_upcard(cards, typed.first_upcard, table.rules)
-    _play_history(table, cards, typed.dealer)
+    _play_history(engine, cards, typed.dealer)
     public = table.public
     if typed.first_upcard:
         public.first_upcard = parse_card(typed.first_upcard)
@@ -152,32 +147,32 @@ def _last_drawn(typed: Typed, cards: _Cards) -> int:
     return parse_sequence(typed.hand)[-1]
 
 
-def _play_history(table: Table, cards: _Cards, dealer: bool) -> None:
+def _play_history(engine: GinEngine, cards: _Cards, dealer: bool) -> None:
     """Plays the engine to the position, so that every public record is as a real hand leaves it."""
     takes = cards.taken != NO_CARD or (cards.drawn and not cards.pile)
     # With no pile the first upcard was taken. If it isn't named, any card may be discarded.
     taken = cards.taken if cards.taken != NO_CARD else cards.hand.bit_length() - 1
     first, turns = _turns([*cards.pile, taken] if takes else cards.pile, cards.known)
-    public = table.public
+    table, public = engine.table, engine.table.public
     public.dealer = 1 - turns[0].player if turns else (_ME if dealer else _OPPONENT)
     table.pack[STOCK_SIZE] = first
     open_hand(table)
     for turn in turns:
-        _draw(table, turn)
-        make_move(table, turn.discard)
+        _draw(engine, turn)
+        engine.step(turn.discard)
         if public.phase == Phase.KNOCK:
-            make_move(table, _NO)
+            engine.step(_NO)
         if public.phase == Phase.OVER:
             raise InputError(f"This takes more turns than max_turns, {table.rules.max_turns}.")
     if public.mover != _ME:
-        make_move(table, _NO)
+        engine.step(_NO)
     if cards.drawn:
         if public.phase == Phase.OFFER and not takes and dealer:
             raise InputError(
                 "The first card of the stock goes to the player who did not deal. If the opponent "
                 "took the first upcard, give it as --opponent-has."
             )
-        _draw(table, _Turn(_ME, takes, taken))
+        _draw(engine, _Turn(_ME, takes, taken))
         public.just_taken *= cards.taken != NO_CARD
 
 
@@ -195,10 +190,10 @@ def _turns(pile: list[int], known: list[int]) -> tuple[int, list[_Turn]]:
     return first, turns + [_Turn(index % 2, False, card) for index, card in enumerate(rest)]
 
 
-def _draw(table: Table, turn: _Turn) -> None:
+def _draw(engine: GinEngine, turn: _Turn) -> None:
     """Draws for a turn, and sees that the player then holds the card that it will discard."""
-    public = table.public
+    table, public = engine.table, engine.table.public
     table.seats[turn.player].hand = _NEVER_GIN | 1 << turn.discard
     table.pack[public.stock_size - 1] = turn.discard
     while public.phase != Phase.DISCARD:
-        make_move(table, int(turn.takes))
+        engine.step(int(turn.takes))

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -72,9 +73,8 @@ def resume(
     report, execution, fixed = _split(options)
     for key in [*fixed, *(key for key in ("out", "save_data") if getattr(execution, key))]:
         raise InputError(f"A run's {key} can't be changed when it is resumed.")
-    finisher, size = _Finisher(), {"games": games, "hands": hands}
-    launch.resume(Path(folder).expanduser(), size, use_saved_sources, execution, finisher)
-    return finisher.results(report)
+    path, size = Path(folder).expanduser(), {"games": games, "hands": hands}
+    return _reported(launch.resume(path, size, use_saved_sources, execution, _finish), report)
 
 
 def check(strategy: Strategy, **options: Any) -> "list[Finding]":
@@ -113,9 +113,8 @@ def _play(kind: str, strategies: Iterable[Any], options: dict[str, Any]) -> "Res
 def _start(
     experiment: Experiment, execution: Execution, objects: Mapping[str, Origin], report: bool
 ) -> "Results":
-    finisher = _Finisher()
-    launch.start(experiment, execution, objects, finisher)
-    return finisher.results(report)
+    warm_up = partial(import_module, "ginsim.api.results")
+    return _reported(launch.start(experiment, execution, objects, _finish, warm_up), report)
 
 
 def _split(options: Mapping[str, Any]) -> tuple[bool, Execution, dict[str, Any]]:
@@ -129,20 +128,17 @@ def _split(options: Mapping[str, Any]) -> tuple[bool, Execution, dict[str, Any]]
     return report, Execution.checked(execution, "option"), given
 
 
-class _Finisher:
+def _finish(run: Run) -> "Results":
     """Writes a run's summary."""
+    from ginsim.api.results import Results
 
-    def get_ready(self) -> None:
-        import_module("ginsim.api.results")
+    results = Results(run)
+    parts = json.JSONEncoder(indent=1).iterencode(results.summary)
+    writer.replace(run.path / SUMMARY, map(str.encode, parts))
+    return results
 
-    def __call__(self, run: Run) -> None:
-        from ginsim.api.results import Results
 
-        self._results = Results(run)
-        parts = json.JSONEncoder(indent=1).iterencode(self._results.summary)
-        writer.replace(run.path / SUMMARY, map(str.encode, parts))
-
-    def results(self, report: bool) -> "Results":
-        if report:
-            self._results.report()
-        return self._results
+def _reported(results: "Results", report: bool) -> "Results":
+    if report:
+        results.report()
+    return results

@@ -16,10 +16,11 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
+from numba.extending import is_jitted
 
 from ginsim.bots.tracebacks import show_line
 from ginsim.bots.user_code import is_users, is_users_class, is_users_module
+from ginsim.jit.njit import settings_of
 
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 _CONSTANTS = (bool, int, float, complex, str, bytes, np.generic, np.dtype, range, type(None))
@@ -86,12 +87,9 @@ class Dependencies:
         elif isinstance(value, FunctionType) and is_users(value.__code__.co_filename):
             self.functions.append(value)
             self._visit_function(value)
-        elif isinstance(value, Dispatcher) and is_users(value.py_func.__code__.co_filename):
+        elif is_jitted(value) and is_users(value.py_func.__code__.co_filename):
             self.dispatchers.append(value)
-            options = value.targetoptions | {"nogil": None}
-            options["boundscheck"] = options.get("boundscheck") is not False
-            self._note(options, value.locals, value._can_compile or value.signatures)
-            self._note(value.py_func.__module__)  # Stored code finds its module by name.
+            self._note(settings_of(value))
             self._visit_function(value.py_func)
         elif type(value).__module__.startswith(("llvmlite.", "numba.core.types")):
             self._note(str(value))  # What a type holds besides changes whenever anything compiles.

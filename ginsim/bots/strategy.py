@@ -6,15 +6,13 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from numba.core.caching import NullCache
-
 from ginsim.bots.dependencies import Dependencies
 from ginsim.bots.naming.params import Param, Value, constructed_with_params
 from ginsim.engine.base import Engine
 from ginsim.engine.decisions import MAX_PARAMS
 from ginsim.errors import InputError
 from ginsim.games.registry import GAMES, engine_of
-from ginsim.jit.kernels import Cache
+from ginsim.jit.njit import make_safe
 
 _KINDS = {"bool": bool, "int": int, "float": float}
 
@@ -43,9 +41,7 @@ class Strategy:
         """All the code and values that the strategy's decisions depend on."""
         dependencies = Dependencies([self.params_type, self.cls, *self.functions.values()])
         for number, dispatcher in enumerate(dependencies.dispatchers):
-            _make_safe(
-                dispatcher, f"{dependencies.key}_{number}" if dependencies.complete else None
-            )
+            make_safe(dispatcher, f"{dependencies.key}_{number}" if dependencies.complete else None)
         return dependencies
 
     def takes_params(self, code: int) -> bool:
@@ -130,19 +126,6 @@ class Strategy:
             for question in engine.questions.values()
             if question.required and not hasattr(self.cls or self.module, question.name)
         ]
-
-
-def _make_safe(dispatcher: Any, key: str | None) -> None:
-    """Gives a user's own @njit function the guarantees of the code that ginsim compiles."""
-    if dispatcher.targetoptions.get("boundscheck") is None:
-        dispatcher.targetoptions["boundscheck"] = True
-    # While it held the GIL, its worker could not notice that the parent had gone.
-    dispatcher.targetoptions["nogil"] = True
-    dispatcher._cache = NullCache()
-    if key:
-        dispatcher.py_func.__qualname__ = f"{dispatcher.py_func.__name__}_{key}"
-        dispatcher._cache = Cache(dispatcher.py_func)
-    dispatcher.recompile()
 
 
 def _accepts(function: Any, arguments: int) -> bool:

@@ -9,7 +9,6 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ginsim.bots.user_code import is_users
-from ginsim.errors import IllegalMoveError
 
 STRATEGY_ERRORS = (Exception, SystemExit, KeyboardInterrupt)
 """What a strategy may raise, which is then its fault."""
@@ -63,8 +62,6 @@ def where_in_text(text: str, files: Collection[str]) -> str | None:
 
 def cause(error: BaseException) -> str:
     """What a strategy did, as words to follow the name of its function."""
-    if isinstance(error, IllegalMoveError):
-        return str(error)
     if isinstance(error, SystemExit):
         return f"called exit({error.code!r})"
     message = error.msg if isinstance(error, SyntaxError) else str(error)

@@ -1,4 +1,4 @@
-"""The ginsim command. Each subcommand is the function `command` in the module of its name."""
+"""The ginsim command. A subcommand imports what it needs when it runs, so that help is quick."""
 
 import atexit
 import gc
@@ -6,41 +6,40 @@ import io
 import os
 import signal
 import sys
-from importlib import import_module
 from typing import Any
 
 import click
 
 from ginsim import __version__
+from ginsim.cli import bots, compare, results, study
 from ginsim.errors import InputError, RunError, harmless, unknown
 from ginsim.jit import settings
 
 _SECTIONS = {
-    "Compare strategies": ("match", "tournament", "sweep", "tune", "run"),
-    "Work with results": ("report", "chart", "resume", "replay"),
-    "Write a bot": ("new", "check", "strategies"),
-    "Study the game": ("rules", "hand", "advise", "play"),
+    "Compare strategies": [
+        compare.match,
+        compare.tournament,
+        compare.sweep,
+        compare.tune,
+        compare.run,
+    ],
+    "Work with results": [results.report, results.chart, results.resume, results.replay],
+    "Write a bot": [bots.new, bots.check, bots.strategies],
+    "Study the game": [study.rules, study.hand, study.advise, study.play],
 }
-_COMMANDS = [name for names in _SECTIONS.values() for name in names]
+_COMMANDS = {str(each.name): each for section in _SECTIONS.values() for each in section}
 
 
 class _Ginsim(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return _COMMANDS
-
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _COMMANDS:
             raise unknown("command", cmd_name, _COMMANDS)
-        command: click.Command = import_module(f"ginsim.cli.{cmd_name}").command
-        return command
+        return _COMMANDS[cmd_name]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in _SECTIONS.items():
+        for title, commands in _SECTIONS.items():
             with formatter.section(title):
-                helps = (self.get_command(ctx, name).get_short_help_str(66) for name in names)
-                formatter.write_dl(
-                    [(f"{n:10}", text) for n, text in zip(names, helps, strict=True)]
-                )
+                formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(66)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
@@ -62,7 +61,9 @@ class _Ginsim(click.Group):
             ctx.exit(130)
 
 
-@click.group(cls=_Ginsim, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Ginsim, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, prog_name="ginsim")
 def main() -> None:
     """Plays bots against each other at gin rummy, Rummy and 500 Rum, and charts the outcomes.

@@ -3,12 +3,15 @@
 Values stay text here. They are checked where files and Python calls are, with the same messages.
 """
 
+import json
 import os
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from ginsim.errors import harmless
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -103,14 +106,11 @@ def console() -> "Console":
 
 def print_json(value: object) -> None:
     """Prints a value as JSON."""
-    import json
-
     click.echo(json.dumps(value, indent=1))
 
 
 def present(results: "Results", as_json: bool, report: bool) -> None:
     """Prints a run and writes its report."""
-    from ginsim.errors import harmless
     from ginsim.reporting.terminal import show
     from ginsim.running.storage.run import shown
 
@@ -124,7 +124,7 @@ def present(results: "Results", as_json: bool, report: bool) -> None:
     click.echo(harmless(f"{'Report' if report else 'Results'}: {shown(place)}"), err=True)
 
 
-def play(call: str, *args: Any, as_json: bool, report: bool, **options: Any) -> None:
+def play_and_present(call: str, *args: Any, as_json: bool, report: bool, **options: Any) -> None:
     """Runs one of the Python calls that play, and presents it. A strategy's fault is status 1."""
     from ginsim.api import runs
 

@@ -23,6 +23,7 @@ class Question(NamedTuple):
     required: bool
     read: Callable[[Any, Any], int]
     """Turns the seat and what the function returned into the int that the engine checks."""
+    wanted: str = "True or False"
 
 
 def read_switch(seat: Any, answer: Any) -> int:
@@ -31,7 +32,7 @@ def read_switch(seat: Any, answer: Any) -> int:
         return answer
     if isinstance(answer, np.bool_ | np.integer | int) and answer in (0, 1):
         return int(answer)
-    raise IllegalMoveError(f"returned {answer!r}, which is not True or False")
+    raise IllegalMoveError(repr(answer))
 
 
 def read_int(seat: Any, answer: Any) -> int:
@@ -42,7 +43,7 @@ def read_int(seat: Any, answer: Any) -> int:
         and abs(int(answer)) < 1 << 63
     ):
         return int(answer)
-    raise IllegalMoveError(f"returned {answer!r}, which is not a card")
+    raise IllegalMoveError(repr(answer))
 
 
 @jitable
@@ -51,10 +52,10 @@ def read_nothing(seat: Any, answer: Any) -> int:
     return 0
 
 
-def why_not_discarded(hand: int, answer: int) -> str:
+def why_not_discarded(hand: int, answer: int) -> str | None:
     """Why the engine refused a discard, as words to follow the name of the function."""
     if not is_card(answer):
-        return f"returned {answer}, which is not a card"
+        return None
     reason = "it had just taken from the pile" if hand >> answer & 1 else "is not in its hand"
     return f"returned {show_card(answer)}, which {reason}"
 

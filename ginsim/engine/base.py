@@ -4,72 +4,41 @@ import ctypes
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
 from ginsim.engine.answers import Question
+from ginsim.engine.batches import BATCH_ROWS, Batch, Buffers, play_deal_sets
 from ginsim.engine.counters import (
     LOOKS,
     MAX_PLAYERS,
     Counts,
     GameResult,
     PlayerCounts,
-    count_game,
-    count_hand,
-    look_of,
 )
 from ginsim.engine.decisions import NOBODY
+from ginsim.engine.game_loop import UNDECIDED
 from ginsim.engine.spec import Game
-from ginsim.engine.state import BaseHandResult, BaseTable
+from ginsim.engine.state import HAND_OVER, BaseHandResult, BaseTable, log_of
 from ginsim.engine.view import SeatView
-from ginsim.jit.calls import call
-from ginsim.jit.kernels import long_kernel
+from ginsim.errors import IllegalMoveError
 from ginsim.jit.records import leaves, numba_type
 from ginsim.options import Choice, Options
 from ginsim.stats import BLOCKS
 
-_BATCH_ROWS = 1 << 16
-
-
-class Steps(NamedTuple):
-    """A game's kernels, or their addresses. All take the table; the first also says which game."""
-
-    start_game: Any
-    deal: Any
-    play_hand: Any
-    close_hand: Any
-
-
-class Buffers(NamedTuple):
-    """Where play is written down: the latest batch of rows, and sums over all batches."""
-
-    hands: NDArray[Any]
-    games: NDArray[Any]
-    sums: NDArray[np.int64]
-    """For each of the counts: its sum, its square's, and its product with the hands'."""
-    blocks: NDArray[np.int64]
-    looks: NDArray[np.int64]
-
-
-class Batch(NamedTuple):
-    """Records of whole deal sets, valid until the engine plays again."""
-
-    deal_sets: range
-    hands: NDArray[Any]
-    games: NDArray[Any]
-
 
 class Engine(ABC):
-    """A table with its rules and seed. Each game fills in the class variables and the wording."""
+    """One table, with its rules and seed. Each game fills in the class variables and words."""
 
     game: ClassVar[Game]
     table_type: ClassVar[type[BaseTable]]
     view_type: ClassVar[type[SeatView]]
     hand_type: ClassVar[type[BaseHandResult]]
-    steps: ClassVar[Steps]
+    kernels: ClassVar[tuple[Any, Any]]
+    """The game's `start_game(table, deal_set, rotation)`, and its `step` from `game_loop`."""
     questions: ClassVar[Mapping[int, Question]]
     hand_columns: ClassVar[tuple[str, ...]]
     """The fields of `hand_type` that make a row of hands/."""
@@ -77,6 +46,8 @@ class Engine(ABC):
     """The columns in which -1 means that there is no value."""
     actions: ClassVar[type[Choice]]
     """What a decision in the log can be."""
+    spare_moves: ClassVar[int]
+    """The most entries that a hand's log can have, beyond three for each turn."""
     log_cards: ClassVar[tuple[str, ...]] = ("card", "upcard")
     """The log's fields that hold a card or NO_CARD."""
     log_sets: ClassVar[tuple[str, ...]] = ("held",)
@@ -85,24 +56,42 @@ class Engine(ABC):
     def __init__(
         self, rules: Options, players: int, seed: int, single_hand: bool, memory: Any = None
     ) -> None:
-        """`memory` is a buffer to keep the table in, for another process to watch."""
+        """`memory` is a buffer to keep the table in, for another process to watch.
+
+        The history and the log follow the table. They take up memory only as they are written.
+        """
         self.rules, self.players = rules, players
-        table: Any = self.table_type() if memory is None else self.table_type.from_buffer(memory)
-        ctypes.memset(ctypes.addressof(table), 0, ctypes.sizeof(table))
+        numbers, size = rules.numbers(), ctypes.sizeof(self.table_type)
+        hands = 1 if single_hand else numbers["max_hands"]
+        moves = 3 * numbers["max_turns"] + self.spare_moves
+        self._log_at = size + hands * ctypes.sizeof(self.hand_type)
+        end = self._log_at + moves * _dtype(self.table_type)["entry"].itemsize
+        self._memory = np.frombuffer(memory, np.uint8, end) if memory else np.empty(end, np.uint8)
+        self._memory[:size] = 0
+        self.table: Any = self.table_type.from_buffer(self._memory.data)
+        self._link_lists()
+        table = self.table
         table.watch.asked = NOBODY
         table.seed = seed
         table.public.players = players
         table.public.single_hand = single_hand
-        for key, value in rules.numbers().items():
+        for key, value in numbers.items():
             setattr(table.rules, key, value)
-        self.table = table
         self.views = [self.view_type(table.public, table.seats[p]) for p in range(players)]
         self.callbacks: dict[int, Callable[[int], int]] = {}
         """Keeps plain Python strategies alive while the table holds their addresses."""
 
-    @abstractmethod
-    def explain_refusal(self) -> str:
+    def explain_refusal(self, error: IllegalMoveError | None = None) -> str:
         """Why the last answer was illegal, as words to follow the name of the function."""
+        watch, unread = self.table.watch, error.args if error else ()
+        if not unread and (reason := self.why_illegal(self.table.seats[watch.asked], watch.answer)):
+            return reason
+        answer = unread[0] if unread else watch.answer
+        return f"returned {answer}, which is not {self.questions[watch.question].wanted}"
+
+    @abstractmethod
+    def why_illegal(self, seat: Any, answer: int) -> str | None:
+        """The same in the game's own terms, or None if the answer isn't even of the kind wanted."""
 
     @abstractmethod
     def describe_move(self, move: Mapping[str, Any]) -> str:
@@ -112,25 +101,53 @@ class Engine(ABC):
     def describe_ending(self) -> dict[str, Any]:
         """Of the hand just closed: in `shown`, each player's cards and counts by label."""
 
-    def hands_of(self, deal_set: int, rotation: int) -> Iterator[NDArray[Any]]:
+    def start_game(self, game: int) -> None:
+        """Sets up the game with this number, which is deal set * players + rotation."""
+        self.kernels[0](self.table, *divmod(game, self.players))
+
+    def step(self, answer: int = UNDECIDED, *, one_move: bool = False) -> int:
+        """Plays on, as `game_loop` describes, and returns the answer that made the last move."""
+        return int(self.kernels[1](self.table, int(answer), one_move))
+
+    @property
+    def step_address(self) -> int:
+        """Lets compiled code `call` the same step, without compiling it again."""
+        return _addresses(type(self))[1]
+
+    @property
+    def hand_over(self) -> bool:
+        """Whether the table is between hands."""
+        return bool(self.table.public.phase == HAND_OVER)
+
+    def hands_of(self, game: int) -> Iterator[NDArray[Any]]:
         """Plays one game, and yields the log of each hand as it is closed."""
-        table, steps = self.table, self.steps
-        table.logging = True
-        steps.start_game(table, deal_set, rotation)
-        while not table.game_over:
-            steps.deal(table)
-            steps.play_hand(table)
-            steps.close_hand(table)
+        self.table.logging = True
+        self.start_game(game)
+        while not self.table.game_over:
+            self.step()
             yield self.log()
 
     def log(self) -> NDArray[Any]:
         """The decisions of the current hand so far."""
-        log = self.table.log
-        return np.frombuffer(log, _dtype(log._type_), self.table.log_size).copy()
+        return np.frombuffer(log_of(self.table), _dtype(self.table_type)["entry"]).copy()
+
+    def snapshot(self) -> bytes:
+        """The table with its history and log, for another process to `restore`."""
+        return self._memory.tobytes()
+
+    def restore(self, snapshot: bytes) -> None:
+        """Makes this table a copy of one with the same rules. The copy can be read, not played."""
+        self._memory[:] = np.frombuffer(snapshot, np.uint8, len(self._memory))
+        self._link_lists()
+
+    def _link_lists(self) -> None:
+        start = ctypes.addressof(self.table)
+        self.table.public.history_at = start + ctypes.sizeof(self.table)
+        self.table.log_at = start + self._log_at
 
     def new_buffers(self) -> Buffers:
-        """An empty sheet with room for at least the longest deal set."""
-        rows = _BATCH_ROWS + self.players * self.table.rules.max_hands
+        """Empty buffers with room for at least the longest deal set."""
+        rows = BATCH_ROWS + self.players * self.table.rules.max_hands
         return Buffers(
             np.empty(rows, _dtype(self.hand_type)),
             np.empty(rows, _dtype(GameResult)),
@@ -140,19 +157,19 @@ class Engine(ABC):
         )
 
     def play(self, buffers: Buffers, deal_sets: range) -> Batch:
-        """Plays deal sets until they are done or the sheet's rows are full."""
-        steps, start = _addresses(type(self)), deal_sets.start
+        """Plays deal sets until they are done or the buffers' rows are full."""
+        kernels, start = _addresses(type(self)), deal_sets.start
         counts = np.frombuffer(self.table.counts, np.int64, buffers.sums.shape[1])
-        stop, hands = _play_deal_sets(self.table, steps, start, deal_sets.stop, counts, *buffers)
+        stop, hands = play_deal_sets(self.table, *kernels, start, deal_sets.stop, counts, buffers)
         played = range(start, stop)
         return Batch(played, buffers.hands[:hands], buffers.games[: len(played) * self.players])
 
     def count_names(self) -> tuple[str, ...]:
-        """The name of each column of `Sheet.sums`."""
+        """The name of each column of `Buffers.sums`."""
         return _count_names(type(self), self.players)
 
 
-_dtype = cache(np.dtype)
+_dtype: Callable[[type], Any] = cache(np.dtype)
 
 
 @cache
@@ -170,51 +187,9 @@ def _count_names(engine: type[Engine], players: int) -> tuple[str, ...]:
 
 
 @cache
-def _addresses(engine: type[Engine]) -> Steps:
+def _addresses(engine: type[Engine]) -> tuple[int, int]:
     table = numba_type(engine.table_type)
-    first, *others = engine.steps
-    addresses = [first.address(table, types.int64, types.int64)]
-    addresses += [step.address(table) for step in others]
-    return Steps(*addresses)
-
-
-@long_kernel
-def _play_deal_sets(
-    table: Any,
-    steps: Steps,
-    start: int,
-    stop: int,
-    counts: Any,
-    hands: Any,
-    games: Any,
-    sums: Any,
-    blocks: Any,
-    looks: Any,
-) -> tuple[int, int]:
-    public, row = table.public, 0
-    for deal_set in range(start, stop):
-        if row >= _BATCH_ROWS:
-            return deal_set, row
-        for rotation in range(public.players):
-            call(steps.start_game, (table, deal_set, rotation))
-            while not table.game_over:
-                call(steps.deal, (table,))
-                call(steps.play_hand, (table,))
-                call(steps.close_hand, (table,))
-                result = public.results[public.hands_played - 1]
-                count_hand(table.counts, result)
-                hands[row] = result
-                row += 1
-            count_game(table.counts, table.game, public.players)
-            games[(deal_set - start) * public.players + rotation] = table.game
-
-        score, length = table.counts.players[0].score, table.counts.hands
-        blocks[deal_set % BLOCKS] += score
-        looks[look_of(deal_set), score] += 1
-        for index in range(len(counts)):
-            count = counts[index]
-            sums[0, index] += count
-            sums[1, index] += count * count
-            sums[2, index] += count * length
-            counts[index] = 0
-    return stop, row
+    start_game, step = engine.kernels
+    return start_game.address(table, types.int64, types.int64), step.address(
+        table, types.int64, types.boolean
+    )

@@ -16,7 +16,8 @@ class Game:
     title: str
     play_version: int
     """Raise it whenever the same seed, rules and bots could give other rows, be it through the
-    deals, the rules, a view or the kit. Rows of different play versions are never put together."""
+    deals, the rules, a view, the kit or a bundled bot's code. Rows of different play versions are
+    never put together."""
     rules: type[Options]
     presets: Mapping[str, Mapping[str, Any]]
     """Each preset's differences from the defaults of `rules`."""

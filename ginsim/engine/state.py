@@ -1,6 +1,6 @@
 """The fields that every game's records start with, and the steps that work on just those.
 
-Players are known by their position in the matchup.
+A player is a number: its place in the matchup, from 0.
 """
 
 from typing import Annotated, Any
@@ -10,7 +10,11 @@ from ginsim.engine.counters import Counts, GameResult
 from ginsim.engine.decisions import Memory, Policy, Watch, forget, seat_players
 from ginsim.jit.bits import count_bits
 from ginsim.jit.kernels import inlined
+from ginsim.jit.memory import array_at
 from ginsim.jit.records import Int8, Int32, Record
+
+HAND_OVER = 9
+"""The phase of every game between its hands."""
 
 
 class BaseMove(Record):
@@ -55,11 +59,13 @@ class BaseTrail(Record):
 
 
 class BasePublic(Record):
-    """What every player knows. A game adds `scores`, `trails`, `moves` and `results`."""
+    """What every player knows. A game adds `scores`, `trails`, `moves` and the hand's `result`."""
 
     players: int
     single_hand: bool
     hands_played: int
+    history_at: int
+    """The address of the results of those hands."""
     dealer: int
     turn: int
     mover: int
@@ -85,7 +91,7 @@ class BaseSeat(Record):
 
 
 class BaseTable(Record):
-    """A whole game, which adds its `rules`, `seats`, `public` and `log`."""
+    """A whole game, which adds its `rules`, `seats`, `public` and the log's latest `entry`."""
 
     watch: Watch
     seed: int
@@ -95,7 +101,27 @@ class BaseTable(Record):
     game: GameResult
     counts: Counts
     logging: bool
+    log_at: int
     log_size: int
+
+
+@inlined
+def history_of(public: Any) -> Any:
+    """The results of the game's finished hands."""
+    return array_at(public.history_at, public.hands_played, public.result)
+
+
+@inlined
+def log_of(table: Any) -> Any:
+    """The decisions of the current hand, if the table is `logging`."""
+    return array_at(table.log_at, table.log_size, table.entry)
+
+
+@inlined
+def add_to_history(public: Any) -> None:
+    """Counts the hand whose result is complete as played."""
+    public.hands_played += 1
+    history_of(public)[public.hands_played - 1] = public.result
 
 
 @inlined
@@ -104,6 +130,7 @@ def open_game(table: Any, deal_set: int, rotation: int, dealer: int) -> None:
     public = table.public
     public.dealer = dealer
     public.hands_played = 0
+    public.phase = HAND_OVER
     table.game_over = False
     for player in range(public.players):
         public.scores[player] = 0
@@ -152,7 +179,7 @@ def announce(public: Any, player: int, action: int, card: int) -> None:
 def log_decision(table: Any, player: int, action: int, card: int) -> None:
     """Adds a decision to the log, if one is kept, before its move is made."""
     if table.logging:
-        public, entry = table.public, table.log[table.log_size]
+        public, entry = table.public, table.entry
         entry.turn = public.turn
         entry.player = player
         entry.action = action
@@ -161,3 +188,4 @@ def log_decision(table: Any, player: int, action: int, card: int) -> None:
         entry.stock_size = public.stock_size
         entry.held = table.seats[player].hand
         table.log_size += 1
+        log_of(table)[table.log_size - 1] = entry

@@ -13,11 +13,13 @@ from ginsim.advice.positions import position_at
 from ginsim.advice.query import DEFAULT_POLICY, Conditions
 from ginsim.advice.terminal import show_moves
 from ginsim.cards.notation import show_card
+from ginsim.engine.game_loop import UNDECIDED
 from ginsim.errors import InputError, RunError, printable
+from ginsim.games.gin.engine import GinEngine
 from ginsim.games.gin.state import Phase, Table
 from ginsim.games.registry import gin_rules
 from ginsim.interactive import replies
-from ginsim.interactive.dealer import BOT, YOU
+from ginsim.interactive.dealer import BOT, YOU, play_on
 from ginsim.interactive.screen import Screen
 from ginsim.running.executors.execution import Execution
 from ginsim.running.notices import Notices
@@ -44,7 +46,7 @@ class Sitting(Conditions):
     bot: str = DEFAULT_POLICY
 
 
-def play(sitting: Sitting, console: Console) -> None:
+def play_game(sitting: Sitting, console: Console) -> None:
     """Plays one game, or as much of it as the person stays for."""
     rules, notices = gin_rules(sitting.rules, sitting.set), Notices()
     if isinstance(sys.stdin, io.TextIOWrapper):
@@ -78,14 +80,15 @@ class _Game:
     ) -> None:
         self._policy, self._seed, self._bot = sitting.policy, sitting.seed, bot
         self._dealer, self._hints, self._screen = dealer, hints, screen
-        self._table = Table()
+        self._copy = GinEngine(dealer.rules, 2, self._seed, False)
+        self._table: Table = self._copy.table
+        """A copy of the worker's table, as it stood after the last move."""
 
     def play(self) -> None:
         """Plays hands until the game is over."""
         while True:
             self._play_hand()
-            public = self._table.public
-            self._screen.showdown(public.results[public.hands_played - 1])
+            self._screen.showdown(self._table.public.result)
             self._screen.score_sheet(self._table)
             if self._table.game_over:
                 return
@@ -96,7 +99,7 @@ class _Game:
         return kit.View(self._table.public, self._table.seats[YOU])
 
     def _play_hand(self) -> None:
-        self._send(None)
+        self._send(UNDECIDED)
         self._screen.deal(self._table)
         self._screen.moves(self._table, 0)
         while self._table.public.phase != Phase.OVER:
@@ -106,12 +109,10 @@ class _Game:
                 self._send(answer)
                 self._screen.moves(self._table, told)
 
-    def _send(self, answer: int | None) -> None:
-        task = "ginsim.interactive.dealer:play_on"
-        table = self._dealer.run(task, [self._bot, self._bot], self._seed, answer)
-        if table is None:
-            raise RunError("The process that kept the game was killed.")
-        self._table = Table.from_buffer_copy(table)
+    def _send(self, answer: int) -> None:
+        seated = self._dealer.seated([self._bot, self._bot], self._seed)
+        table = self._dealer.executor.submit(play_on, *seated, answer, self._table.logging)
+        self._copy.restore(table.result())
 
     def _decide(self) -> list[int]:
         view, phase = self._view, self._table.public.phase

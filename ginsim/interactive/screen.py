@@ -11,6 +11,7 @@ from rich.text import Text
 from ginsim import kit
 from ginsim.cards.notation import SUIT_SYMBOLS, SUITS, show_card
 from ginsim.engine.decisions import NOBODY
+from ginsim.engine.state import history_of, log_of
 from ginsim.errors import printable
 from ginsim.games.gin.rules import Outcome
 from ginsim.games.gin.showdown import describe_shown
@@ -57,16 +58,14 @@ class Screen:
     def deal(self, table: Table) -> None:
         """Announces a hand."""
         number, public = table.watch.hand + 1, table.public
-        dealer = (
-            public.results[number - 1].dealer if public.hands_played == number else public.dealer
-        )
+        dealer = public.result.dealer if public.hands_played == number else public.dealer
         self.console.print()
         self.tell(f"Hand {number}, dealt by {'you' if dealer == YOU else self.names[BOT]}", "bold")
         self.say(f"The first upcard is {show_card(table.public.first_upcard)}.")
 
     def moves(self, table: Table, start: int) -> None:
         """Tells the hand's moves from number `start` on, as the person sees them."""
-        for entry in table.log[start : table.log_size]:
+        for entry in log_of(table)[start:]:
             if entry.action in _MOVES:
                 card = "" if entry.card == kit.NO_CARD else show_card(entry.card)
                 words = _MOVES[entry.action][entry.player].format(card)
@@ -127,7 +126,7 @@ def _outcome(result: HandResult) -> str:
 
 def _score_lines(table: Table) -> Iterator[tuple[str, dict[int, int]]]:
     public, rules, game = table.public, table.rules, table.game
-    for number, result in enumerate(public.results[: public.hands_played], 1):
+    for number, result in enumerate(history_of(public), 1):
         yield f"{number}. {_outcome(result)}", {result.winner: result.points}
     yield "Hand points", dict(enumerate(public.scores))
     if not table.game_over:

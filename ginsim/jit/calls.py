@@ -5,6 +5,7 @@ function that was called reaches the Python caller.
 """
 
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 from numba import types
@@ -82,11 +83,36 @@ def by_name(function: Callable[..., int]) -> Callable[[tuple[Any, ...]], int]:
     return caller
 
 
-def link(context: Any, builder: Any, compiled: Any) -> Any:
-    """Emits the address of a copy of `Kernel.compiled`. Unlike a constant, it can be stored."""
-    context.add_linking_libs([compiled.library])
-    function = context.declare_function(builder.module, compiled.fndesc)
-    return builder.ptrtoint(function, cgutils.intp_t)
+def linker(find: Callable[[ModuleType], Any]) -> Any:
+    """Gives compiled code the address of its own copy of the `Kernel.compiled` for a module.
+
+    Unlike a constant, such an address can be stored.
+    """
+
+    def typed(typing_context: Any, module: Any) -> Any:
+        compiled = find(module.pymod)
+
+        def emit(context: Any, builder: Any, *_: Any) -> Any:
+            context.add_linking_libs([compiled.library])
+            function = context.declare_function(builder.module, compiled.fndesc)
+            return builder.ptrtoint(function, cgutils.intp_t)
+
+        return types.int64(module), emit
+
+    return intrinsic(typed)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def all_as(typing_context: Any, values: Any, number: Any) -> Any:
+    """Casts each number of a tuple to one type, so that the tuple can be looped over."""
+    alike = types.UniTuple(number.instance_type, len(values))
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        given = zip(cgutils.unpack_tuple(builder, args[0]), values, strict=True)
+        cast = [context.cast(builder, value, kind, alike.dtype) for value, kind in given]
+        return context.make_tuple(builder, alike, cast)
+
+    return alike(values, number), emit
 
 
 def boxed_by(function: Callable[..., Any], boxing: Any, numbers: list[Any]) -> Any:

@@ -1,4 +1,4 @@
-"""The two decorators that compile ginsim's functions.
+"""The decorators that compile ginsim's functions.
 
 Numba's own disk cache sees only a function's own file and trusts whatever it reads back, so
 kernels keep their machine code in `store`.
@@ -17,6 +17,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
+from ginsim.errors import InternalError
 from ginsim.jit import disk_cache, settings
 from ginsim.jit.linking import AsPart, AsWhole
 
@@ -81,8 +82,20 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
             self.py_func.__qualname__ = (
                 f"{self.__qualname__}_{disk_cache.digest(str(arguments))[:12]}"
             )
-        with settings.overruled():
-            return super().compile(arguments)
+        try:
+            with settings.overruled():
+                return super().compile(arguments)
+        except Exception as error:
+            if self._is_as_declared(arguments) and not isinstance(error, MemoryError):
+                raise InternalError(f"ginsim's own {self.__name__}() doesn't compile") from error
+            raise
+
+    def _is_as_declared(self, arguments: tuple[Any, ...]) -> bool:
+        """Whether these are the types that it was written for, so that no caller is at fault."""
+        declared = [kind for name, kind in self.py_func.__annotations__.items() if name != "return"]
+        return arguments == tuple(
+            types.int64 if kind is int else getattr(kind, "_numba_type_", None) for kind in declared
+        )
 
     def compiled(self, *arguments: Any) -> Any:
         """Numba's record of the version for these argument types."""

@@ -1,11 +1,29 @@
-"""Works on the bytes of records in compiled code: a partial copy, and writes to be undone."""
+"""Works on the bytes of records in compiled code: arrays by address, copies and undoing."""
 
 from collections.abc import Callable
 from typing import Any
 
-from numba import types
+from numba import carray, types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
+
+
+def array_at(address: int, count: int, like: Any) -> Any:
+    """The records at an address, which are of the type of `like`. Their owner keeps them alive."""
+    return (type(like) * count).from_address(address)
+
+
+def _pointer(typing_context: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], cgutils.voidptr_t)
+
+    return types.voidptr(types.int64), emit
+
+
+@overload(array_at, strict=False, inline="always")  # type: ignore[untyped-decorator]
+def _array_at(address: Any, count: Any, like: Any) -> Any:
+    pointer, dtype = intrinsic(_pointer), like.dtype
+    return lambda address, count, like: carray(pointer(address), count, dtype)
 
 
 def keep_for_undo(builder: Any, start: Any, size: int, index: Any) -> None:

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.bots.compiling.policies import Bot, Player, player
+from ginsim.bots.compiling.policies import Bot, CompiledBot, policy_of
 from ginsim.cards.sets import DECK, is_card, nth_card
+from ginsim.engine.game_loop import UNDECIDED
 from ginsim.engine.rng import Stream, random_below, random_fraction, subkey
-from ginsim.games.gin.playouts import UNDECIDED, Playout, World, lay_table, play_world, stack_stock
+from ginsim.games.gin.playouts import Playout, World, lay_table, play_world, stack_stock
 from ginsim.games.gin.state import HAND_SIZE, STOCK_SIZE, Phase, Public, Seat, Table
 from ginsim.games.gin.view import View
 from ginsim.jit.bits import count_bits, each_bit
@@ -41,7 +42,7 @@ def stock(view: View, world: World) -> list[int]:
 @inlined
 def playout_table(view: View, mine: Bot, theirs: Bot) -> PlayoutTable:
     """A table for any number of playouts from this decision, and the bots that play them."""
-    return _playout_table(view._public, view._seat, player(mine), player(theirs))
+    return _playout_table(view._public, view._seat, policy_of(mine), policy_of(theirs))
 
 
 @jitable
@@ -95,14 +96,16 @@ def _stock(public: Public, seat: Seat, world: World) -> list[int]:
 
 
 @kernel
-def _playout_table(public: Public, seat: Seat, mine: Player, theirs: Player) -> PlayoutTable:
+def _playout_table(
+    public: Public, seat: Seat, mine: CompiledBot, theirs: CompiledBot
+) -> PlayoutTable:
     _check_deciding(public)
     tables = np.empty(2, _TABLE)
     for table in tables:
         lay_table(table, public, seat)
-    for position in range(2):
-        bot = mine if position == public.mover else theirs
-        policy = tables[_PLAYED].seats[position].policy
+    for player in range(2):
+        bot = mine if player == public.mover else theirs
+        policy = tables[_PLAYED].seats[player].policy
         policy.code, policy.questions, policy.retired = bot.code, bot.questions, False
         for index in range(len(bot.ints)):
             policy.ints[index], policy.floats[index] = bot.ints[index], bot.floats[index]
@@ -115,7 +118,7 @@ def _play_out(tables: PlayoutTable, world: World, move: int) -> Playout:
     seat = tables[_KEPT].seats[public.mover]
     _check_world(public, seat, world)
     if public.phase != Phase.DISCARD:
-        if not UNDECIDED <= move <= 1:
+        if move not in (UNDECIDED, 0, 1):
             raise ValueError("the move to play out must be True or False at this decision")
     elif move != UNDECIDED and not (
         is_card(move) and View(public, seat).legal_discards >> move & 1

@@ -2,19 +2,16 @@
 
 from dataclasses import dataclass
 from math import inf
-from typing import TYPE_CHECKING
 
 from ginsim.reporting.text import Json
+from ginsim.running.storage.run import Run
+from ginsim.running.tally import Tally
 from ginsim.stats import intervals
 from ginsim.stats.blocks import Blocks
 from ginsim.stats.comparisons import holm
 from ginsim.stats.estimate import ALPHA, Estimate
 from ginsim.stats.ratings import elo_difference
 from ginsim.stats.sequential import anytime_alpha, confidence_sequence
-
-if TYPE_CHECKING:
-    from ginsim.running.storage.run import Run
-    from ginsim.running.tally import Tally
 
 
 @dataclass(frozen=True)
@@ -23,7 +20,7 @@ class Sample:
 
     number: int
     names: list[str]
-    tally: "Tally"
+    tally: Tally
     faulted: bool
     watched_at: float | None
     """The level of the stopping rule's interval, if the run has such a rule."""
@@ -71,7 +68,7 @@ class Sample:
         return intervals.Totals(self.tally.deal_sets, sums.y, sums.yy, hands.y, hands.yy, sums.yd)
 
 
-def samples_of(run: "Run") -> list[Sample]:
+def samples_of(run: Run) -> list[Sample]:
     """One sample for each matchup of the run, in order."""
     experiment, matchups = run.manifest.experiment, run.manifest.matchups
     return [
@@ -93,7 +90,7 @@ def winners(samples: list[Sample]) -> dict[int, int]:
     return {number: 0 if samples[number].win_rate().above(0.5) else 1 for number in decided}
 
 
-def describe(run: "Run", sample: Sample, winner: int | None) -> Json:
+def describe(run: Run, sample: Sample, winner: int | None) -> Json:
     """One entry of the summary's `matchups`."""
     tally, progress = sample.tally, run.matchups[sample.number]
     return {
@@ -119,7 +116,7 @@ def describe(run: "Run", sample: Sample, winner: int | None) -> Json:
     }
 
 
-def _player(run: "Run", sample: Sample, position: int) -> Json:
+def _player(run: Run, sample: Sample, position: int) -> Json:
     player = run.manifest.matchups[sample.number].players[position]
     own, win_rate = f"players.{position}", sample.win_rate(position)
     estimates = {

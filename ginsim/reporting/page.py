@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ginsim.options import spell
 from ginsim.reporting.charts.figures import save_for_report
@@ -11,13 +10,10 @@ from ginsim.reporting.sections import Chart, Contents, Data, Part
 from ginsim.reporting.spreadsheets import write_csv
 from ginsim.reporting.text import Json, rules_label
 from ginsim.reporting.text_tables import TextTable
-from ginsim.running.storage.run import REPORTED
-
-if TYPE_CHECKING:
-    from ginsim.running.storage.run import Run
+from ginsim.running.storage.run import REPORTED, Run
 
 
-def write_report(run: "Run", summary: Json, contents: Contents) -> Path:
+def write_report(run: Run, summary: Json, contents: Contents) -> Path:
     """Writes report.html, charts/ and tables/, and returns the path of the page."""
     for folder in ("charts", "tables"):
         (run.path / folder).mkdir(exist_ok=True)
@@ -58,7 +54,7 @@ def _written(part: Part, folder: Path) -> Json:
     return {"kind": "table" if isinstance(part, TextTable) else "remark", "content": part}
 
 
-def _rules(run: "Run") -> dict[str, str]:
+def _rules(run: Run) -> dict[str, str]:
     first, *others = (matchup.rules for matchup in run.manifest.matchups)
     return {
         name: spell(value) if all(rules[name] == value for rules in others) else "varied"
@@ -66,7 +62,7 @@ def _rules(run: "Run") -> dict[str, str]:
     }
 
 
-def _strategies(run: "Run") -> TextTable:
+def _strategies(run: Run) -> TextTable:
     rows = {}
     for matchup in run.manifest.matchups:
         for position, player in enumerate(matchup.players):

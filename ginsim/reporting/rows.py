@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +12,9 @@ from numpy.typing import NDArray
 
 from ginsim.errors import InputError, printable
 from ginsim.reporting.matchups import Sample
+from ginsim.running.storage.run import Run
 from ginsim.stats import BLOCKS
 from ginsim.stats.blocks import Integers
-
-if TYPE_CHECKING:
-    from ginsim.running.storage.run import Run
 
 LONGEST = 255
 """Longer hands, in turns, and longer games, in hands, are counted as this long."""
@@ -33,7 +31,7 @@ _KNOCK_COLUMNS = ["knocker", "knocker_deadwood"]
 Columns = dict[str, NDArray[np.int32]]
 
 
-def why_missing(run: "Run", table: str) -> str:
+def why_missing(run: Run, table: str) -> str:
     """Why a run has no rows of `hands` or of `games`."""
     experiment = run.manifest.experiment
     if table == "games" and experiment.hands is not None:
@@ -43,7 +41,7 @@ def why_missing(run: "Run", table: str) -> str:
     return "No deal was played to its end without a fault."
 
 
-def read_all(run: "Run", table: str) -> Any:
+def read_all(run: Run, table: str) -> Any:
     """Every row of `hands` or of `games`, as a DataFrame."""
     if not (shards := run.shards(table)):
         raise InputError(f"{run.path} has no rows of {table}. {why_missing(run, table)}")
@@ -66,7 +64,7 @@ def _reading(path: Path) -> Iterator[None]:
 class RowCounts:
     """Counts over all the matchups that count. The last axis of each is the block."""
 
-    def __init__(self, run: "Run", samples: Sequence[Sample], names: Sequence[str]) -> None:
+    def __init__(self, run: Run, samples: Sequence[Sample], names: Sequence[str]) -> None:
         self.names = list(names)
         self.outcomes = list(run.game.outcomes)
         strategies, outcomes = len(self.names), len(self.outcomes)

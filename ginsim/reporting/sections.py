@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -16,9 +16,7 @@ from ginsim.reporting.rows import RowCounts, why_missing
 from ginsim.reporting.text import PERCENT_GAP, Json, in_full
 from ginsim.reporting.text_tables import TextTable
 from ginsim.reporting.verdict import one_sided
-
-if TYPE_CHECKING:
-    from ginsim.running.storage.run import Run
+from ginsim.running.storage.run import Run
 
 _MOST_BARS = 40
 _MOST_HISTORIES = 6
@@ -45,7 +43,7 @@ Part = Chart | Data | TextTable | str
 class Contents:
     """The parts of one run's report."""
 
-    def __init__(self, run: "Run", summary: Json) -> None:
+    def __init__(self, run: Run, summary: Json) -> None:
         self._run, self._summary = run, summary
         self._samples = [sample for sample in samples_of(run) if sample.usable]
         self._matchups = [summary["matchups"][sample.number] for sample in self._samples]

@@ -1,19 +1,16 @@
 """The summary of a run: plain data, from which the terminal output and the report are made."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ginsim.reporting import standings
 from ginsim.reporting.matchups import describe, samples_of, winners
 from ginsim.reporting.text import Json
 from ginsim.reporting.verdict import notes, verdict
+from ginsim.running.storage.run import Run
 from ginsim.stats.comparisons import Edge, cycles
 
-if TYPE_CHECKING:
-    from ginsim.running.storage.run import Run
 
-
-def summarize(run: "Run") -> Json:
+def summarize(run: Run) -> Json:
     """What `--json` prints. Equal runs give equal summaries, apart from `timing`."""
     samples = samples_of(run)
     decided = winners(samples)
@@ -31,7 +28,7 @@ def summarize(run: "Run") -> Json:
     return {**verdict(summary)._asdict(), "notes": list(notes(summary)), **summary}
 
 
-def _setting(run: "Run", matchups: list[Json]) -> Json:
+def _setting(run: Run, matchups: list[Json]) -> Json:
     """What was played, and how much of it."""
     experiment, tuning = run.manifest.experiment, run.manifest.tuning
     hands = sum(matchup["hands"] for matchup in matchups)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import TypeVar
 
 from ginsim.bots.loading.objects import Origin
 from ginsim.bots.loading.sources import PICKLED
@@ -28,22 +28,22 @@ from ginsim.running.storage.saved_sources import find_sources
 
 _LONG_RUN = 50_000
 """From this size on, all workers start at once; below it, one may well be done before the next."""
-
-
-class Finish(Protocol):
-    """Writes what else belongs in the folder of a finished run."""
-
-    def get_ready(self) -> None:
-        """Is called while this process would only be waiting for its workers."""
-
-    def __call__(self, run: Run) -> None:
-        """Is called while the folder is still locked."""
+R = TypeVar("R")
+Finish = Callable[[Run], R]
+"""Writes what else belongs in the folder of a finished run, while that is still locked."""
 
 
 def start(
-    experiment: Experiment, execution: Execution, objects: Mapping[str, Origin], finish: Finish
-) -> Run:
-    """Plays a new run. Nothing is written until all of the input has been checked."""
+    experiment: Experiment,
+    execution: Execution,
+    objects: Mapping[str, Origin],
+    finish: Finish[R],
+    meanwhile: Callable[[], object],
+) -> R:
+    """Plays a new run. Nothing is written until all of the input has been checked.
+
+    `meanwhile` is called while this process would only be waiting for its workers to start.
+    """
     plan, notices = Plan(experiment, objects), Notices(execution.progress)
     out = execution.out and execution.out.expanduser()
     if out:
@@ -51,7 +51,7 @@ def start(
     locking.check_space(plan.experiment, plan.games, out or Path("results"))
     workers = None if plan.games >= _LONG_RUN else 0
     with execution.local(experiment.timeout, notices, workers, objects.values()) as local:
-        plan.roster.prepare(local, plan.rules, plan.first_point(), finish.get_ready)
+        plan.roster.prepare(local, plan.rules, plan.first_point(), meanwhile)
         matchups = [] if experiment.kind == "tune" else plan.matchups()
         plan.roster.announce(notices)
         with execution.for_play(local, experiment.timeout, notices) as executor:
@@ -66,13 +66,12 @@ def start(
                 run = Run(manifest, folder)
                 repeat = plan.experiment.with_specs(partial(plan.roster.pinned, folder=folder))
                 writer.begin(run, plan.roster.sources, repeat)
-                _play(run, plan.roster.findings, executor, execution, notices, finish)
-    return run
+                return _play(run, plan.roster.findings, executor, execution, notices, finish)
 
 
 def resume(
-    path: Path, size: Mapping[str, object], use_saved: bool, execution: Execution, finish: Finish
-) -> Run:
+    path: Path, size: Mapping[str, object], use_saved: bool, execution: Execution, finish: Finish[R]
+) -> R:
     """Mends, finishes and perhaps extends a run. `size` may have new `games` or `hands`."""
     notices = Notices(execution.progress)
     Run.open(path, skip_damage=True)  # A folder that is no run gets no lock file.
@@ -98,8 +97,7 @@ def resume(
                 repairer = Repairer(run, findings, executor)
                 repairer.check()
                 run = repairer.repaired()
-            _play(run, findings, executor, execution, notices, finish, resumed=True)
-    return run
+            return _play(run, findings, executor, execution, notices, finish, resumed=True)
 
 
 def fault_report(run: Run, matchup: int, fault: Fault) -> str:
@@ -154,9 +152,9 @@ def _play(
     executor: Executor,
     execution: Execution,
     notices: Notices,
-    finish: Finish,
+    finish: Finish[R],
     resumed: bool = False,
-) -> None:
+) -> R:
     try:
         with _disk_errors(run), notices.bar() as show:
             keeper = _Writer(run, findings, notices, show, execution.fail_fast, resumed)
@@ -172,7 +170,7 @@ def _play(
         if progress.fault:
             notices.say(fault_report(run, matchup, progress.fault))
     with _disk_errors(run):
-        finish(run)
+        return finish(run)
 
 
 def _resized(run: Run, size: Mapping[str, object]) -> Experiment:

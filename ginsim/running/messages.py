@@ -1,6 +1,6 @@
 """What passes between the parent and a worker process."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, computed_field
@@ -9,6 +9,7 @@ from ginsim.bots.loading.objects import Origin
 from ginsim.bots.loading.sources import Source
 from ginsim.bots.loading.uses import Uses
 from ginsim.bots.naming.params import Param, Value
+from ginsim.errors import RunError
 from ginsim.running.tally import Tally
 
 SHARED_BYTES = 8 << 20
@@ -21,6 +22,14 @@ ENDING_SECONDS = 30.0
 
 Cause = Literal["compiled", "state", "unrepeatable"]
 """Why a player's game came out differently in the audit."""
+
+
+class Call(NamedTuple):
+    """A task with its arguments. A worker passes its own state before these."""
+
+    task: Callable[..., Any]
+    args: tuple[Any, ...]
+    kwargs: Mapping[str, Any]
 
 
 class Request(NamedTuple):
@@ -84,7 +93,7 @@ class Chunk(NamedTuple):
 
 
 class Fault(BaseModel):
-    """A strategy's exception, illegal move, hang or crash. `player` is its position."""
+    """A strategy's exception, illegal move, hang or crash. `player` is its place in the matchup."""
 
     player: int
     name: str
@@ -94,6 +103,7 @@ class Fault(BaseModel):
     game: int
     hand: int
     position: str
+    """The game as that player saw it."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -101,6 +111,18 @@ class Fault(BaseModel):
         """The fault in full."""
         place = f"  at {self.where}\n  in game {self.game}, hand {self.hand}"
         return f"{self.name}: {self.cause}\n{place}, {self.position}"
+
+
+class FaultError(RunError):
+    """A strategy's fault has stopped play."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+    def __str__(self) -> str:
+        fault = self.fault
+        return f"{fault.name}: {fault.cause}\n  at {fault.where}\n  in {fault.position}"
 
 
 class Seen(NamedTuple):

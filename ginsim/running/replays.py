@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ginsim.errors import InputError, RunError
+from ginsim.running import tasks
 from ginsim.running.executors.execution import Execution
 from ginsim.running.messages import Replayed
 from ginsim.running.notices import Notices
@@ -102,13 +103,14 @@ def _replay(
             raise InputError(f"{key} is not repeatable, so its games can't be played again.")
     # Where there are rows, they show whether anything that matters has changed.
     sources = find_sources(run, keys, use_saved, strict=not manifest.experiment.tables)
-    task = "ginsim.running.worker.replaying:replay_games"
     with execution.local(manifest.experiment.timeout, Notices(execution.progress)) as executor:
         futures = []
         for number, parts in work.items():
             setup = setup_of(manifest, sources, number, replay=True)
             needed = list(sources.values())
-            futures += [executor.submit(task, needed, setup, part, tell) for part in parts]
+            futures += [
+                executor.submit(tasks.replay_games, needed, setup, part, tell) for part in parts
+            ]
         while futures:
             replayed = futures.pop(0).result()
             if not replayed.fault:

@@ -1,5 +1,6 @@
 """Lists the moves worth a thought, and values each by the endings that the net expects of it."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from ._champion_style import describe_style
 _WIDTH, _SECOND_WIDTH = 256, 64
 OUTPUTS = 64
 """The odds of each ending after playing on, then of those after a knock, then padding."""
+UNCLEAR = -2
 _MOST_OPTIONS = 11
 _TRADING_TURNS = 50
 _LAST_CARDS = 5
@@ -67,7 +69,23 @@ class Senses(NamedTuple):
     moves: bool
 
 
-def tempted(view: kit.View) -> bool:
+def in_play(view: kit.View, drawing: bool) -> tuple[int, int]:
+    """My eleven cards, with the upcard if I am to draw; and those of them that I may discard."""
+    if drawing:
+        return view.hand | kit.mask(view.upcard), view.hand
+    return view.hand, view.legal_discards
+
+
+def obvious(view: kit.View, drawing: bool) -> int:
+    """The discard that makes gin, or NO_CARD to decline a poor upcard, or else UNCLEAR."""
+    hand, legal = in_play(view, drawing)
+    card = kit.first(kit.best_discards(hand, legal))
+    if kit.deadwood_after(hand, card) == 0:
+        return card
+    return kit.NO_CARD if drawing and not _tempted(view) else UNCLEAR
+
+
+def _tempted(view: kit.View) -> bool:
     """Whether the upcard is worth a thought. A long hand is a sign of trading cards for ever."""
     if view.turn > _TRADING_TURNS:
         return False
@@ -76,12 +94,6 @@ def tempted(view: kit.View) -> bool:
     if kit.makes_meld(hand, upcard) or view.stock_size <= _LAST_CARDS:
         return True
     return gain > 0 and (kit.value(upcard) <= 5 or kit.deadwood(hand) - gain <= view.knock_limit)
-
-
-def gin_discard(hand: int, legal: int) -> int:
-    """A discard from eleven cards that makes gin, or NO_CARD."""
-    card = kit.first(kit.best_discards(hand, legal))
-    return card if kit.deadwood_after(hand, card) == 0 else kit.NO_CARD
 
 
 def candidates(view: kit.View, hand: int, legal: int) -> int:
@@ -113,8 +125,22 @@ def believed(view: kit.View) -> int:
     return kit.DECK & ~view.pile_cards | (0 if view.upcard == kit.NO_CARD else 1 << view.upcard)
 
 
-def survey(view: kit.View, thought: Any, nets: Any, senses: Senses) -> None:
-    """Works out all that the options share, once the stakes are in `thought`."""
+def think(
+    view: kit.View, thought: Any, nets: Any, senses: Senses, hand: int, among: int, taken: int
+) -> None:
+    """Values each discard of `among` and, if `hand` is not yet mine, declining the set `taken`.
+
+    The stakes must be in `thought` already.
+    """
+    _survey(view, thought, nets, senses)
+    for card in kit.cards(among):
+        _weigh(view, thought, nets["value"], hand, card, taken)
+    if taken & ~view.hand:
+        _weigh(view, thought, nets["value"], view.hand, kit.NO_CARD, 0)
+
+
+def _survey(view: kit.View, thought: Any, nets: Any, senses: Senses) -> None:
+    """Works out all that the options share."""
     reading, net = thought["reading"], nets["value"]
     describe_table(view, reading["table"], senses.score)
     if senses.style:
@@ -127,7 +153,7 @@ def survey(view: kit.View, thought: Any, nets: Any, senses: Senses) -> None:
     linear(net["outlook"], outlook, shared, shared)
 
 
-def weigh(view: kit.View, thought: Any, net: Any, hand: int, discard: int, taken: int) -> None:
+def _weigh(view: kit.View, thought: Any, net: Any, hand: int, discard: int, taken: int) -> None:
     """Adds the option to discard this card from `hand`, having just taken the set `taken`."""
     option = thought["options"][thought["count"]]
     thought["count"] += 1
@@ -162,20 +188,18 @@ def _expected(odds: Any, stakes: Any) -> float:
     return worth / total
 
 
-def weigh_all(view: kit.View, thought: Any, net: Any, hand: int, among: int, taken: int) -> None:
-    """Adds an option for each discard of `among` and, if `hand` is not yet mine, to decline."""
-    for card in kit.cards(among):
-        weigh(view, thought, net, hand, card, taken)
-    if taken & ~view.hand:
-        weigh(view, thought, net, view.hand, kit.NO_CARD, 0)
+def choose(view: kit.View, thought: Any, noise: float, keenness: float) -> tuple[int, bool]:
+    """The option that is worth most, and whether to knock with it.
 
-
-def best_option(thought: Any) -> Any:
-    """The option that is worth most, with a knock or without."""
-    best, most = 0, -np.inf
+    Training adds Gumbel noise of the scale `noise` to each worth, and `keenness` to a knock's.
+    """
+    best, most = (0, False), -np.inf
     for index in range(thought["count"]):
         option = thought["options"][index]
-        worth = max(option["playing_on"], option["knocking"])
-        if worth > most:
-            best, most = index, worth
-    return thought["options"][best]
+        for knocks in (False, True):
+            worth = option["knocking"] + keenness if knocks else option["playing_on"]
+            if noise > 0 and worth > -np.inf:
+                worth -= noise * math.log(1e-12 - math.log(view.random() + 1e-18))
+            if worth > most:
+                best, most = (index, knocks), worth
+    return best

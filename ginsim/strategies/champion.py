@@ -1,6 +1,6 @@
 """Plays to win the game: two small nets read the opponent and value every move.
 
-docs/champion.md gives the method, and `make train` rebuilds the weights.
+docs/reference/champion.md gives the method, and `make train` rebuilds the weights.
 """
 
 from pathlib import Path
@@ -13,14 +13,14 @@ from ginsim import kit
 from ._champion_choice import (
     FREE_MEMORY,
     THOUGHT,
+    UNCLEAR,
     Senses,
-    best_option,
     candidates,
-    gin_discard,
+    choose,
+    in_play,
+    obvious,
     recall_stakes,
-    survey,
-    tempted,
-    weigh_all,
+    think,
 )
 from ._champion_style import note_hand
 
@@ -38,23 +38,11 @@ class Params(NamedTuple):
 
 
 def draw(view: kit.View, params: Params) -> bool:
-    upcard = kit.mask(view.upcard)
-    hand = view.hand | upcard
-    if gin_discard(hand, view.hand) != kit.NO_CARD:
-        return True
-    if not tempted(view):
-        return False
-    return plan(view, params, hand, candidates(view, hand, view.hand), upcard) != kit.NO_CARD
+    return decide(view, params, True) != kit.NO_CARD
 
 
 def discard(view: kit.View, params: Params) -> int:
-    hand, legal, memory = view.hand, view.legal_discards, view.hand_memory
-    card = gin_discard(hand, legal)
-    if card != kit.NO_CARD:
-        return card
-    if memory[_PLAN_TURN] == view.turn and memory[_PLAN_HAND] & ~hand == 0:
-        return kit.first(hand & ~memory[_PLAN_HAND])
-    return plan(view, params, hand, candidates(view, hand, legal), hand & ~legal)
+    return decide(view, params, False)
 
 
 def knock(view: kit.View, params: Params) -> bool:
@@ -68,6 +56,17 @@ def hand_ended(view: kit.View, params: Params) -> None:
     note_hand(view)
 
 
+def decide(view: kit.View, params: Params, drawing: bool) -> int:
+    """The card to discard in this turn, or NO_CARD to decline the upcard."""
+    card, memory = obvious(view, drawing), view.hand_memory
+    if card != UNCLEAR:
+        return card
+    hand, legal = in_play(view, drawing)
+    if not drawing and memory[_PLAN_TURN] == view.turn and memory[_PLAN_HAND] & ~hand == 0:
+        return kit.first(hand & ~memory[_PLAN_HAND])
+    return plan(view, params, hand, candidates(view, hand, legal), hand & ~legal)
+
+
 def plan(view: kit.View, params: Params, hand: int, among: int, taken: int) -> int:
     """The best discard, or NO_CARD to decline. The rest of the turn is kept, to think only once."""
     return _plan(view, params, hand, among, taken, np.zeros(1, THOUGHT))
@@ -78,11 +77,10 @@ def _plan(view: kit.View, params: Params, hand: int, among: int, taken: int, roo
     thought, memory = room[0], view.hand_memory
     senses = Senses(params.score and not view.single_hand, params.style, params.moves)
     recall_stakes(view, thought["stakes"], senses.score)
-    survey(view, thought, NETS[0], senses)
-    weigh_all(view, thought, NETS[0]["value"], hand, among, taken)
-    best = best_option(thought)
-    card = int(best["discard"])
+    think(view, thought, NETS[0], senses, hand, among, taken)
+    best, knocks = choose(view, thought, 0.0, 0.0)
+    card = int(thought["options"][best]["discard"])
     if card != kit.NO_CARD:
         memory[_PLAN_TURN], memory[_PLAN_HAND] = view.turn, hand & ~kit.mask(card)
-        memory[_PLAN_KNOCKS] = 1 if best["knocking"] > best["playing_on"] else 1 - params.patience
+        memory[_PLAN_KNOCKS] = 1 if knocks else 1 - params.patience
     return card

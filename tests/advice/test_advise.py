@@ -9,6 +9,7 @@ from ginsim import kit
 from ginsim.advice.messages import Typed
 from ginsim.advice.positions import records_of
 from ginsim.advice.typed import read_position
+from ginsim.games.gin.rules import GinRules
 from ginsim.games.gin.state import Rules
 
 TEN = "As 2s 3s 7c 7d 9h Th 4d Kc Qd"
@@ -109,9 +110,7 @@ def test_the_command_and_python_agree_and_a_seed_repeats(cli):
     ],
 )
 def test_a_typed_position_gets_a_history_that_leads_to_it(hand, pile, known, taken, dealer):
-    position = read_position(
-        None, Typed(hand, "", pile, known, taken, "", (3, 4), dealer), {}, None
-    )
+    position = read_position(Typed(hand, "", pile, known, taken, "", (3, 4), dealer), GinRules())
     view = kit.View(*records_of(position, Rules()))
     rebuilt, theirs = [view.first_upcard], 0
     for move in view.moves:

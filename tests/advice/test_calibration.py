@@ -9,9 +9,9 @@ from support.tables import table
 from ginsim import kit
 from ginsim.advice.adviser import Adviser, Pair
 from ginsim.advice.messages import Typed
+from ginsim.advice.query import DEFAULT_POLICY
 from ginsim.games.gin.rules import GinRules
 from ginsim.games.gin.state import Phase
-from ginsim.games.gin.turns import play_move
 from ginsim.running.executors.local import Local
 from ginsim.running.notices import Notices
 
@@ -37,15 +37,14 @@ def knocks(name, seed):
     engine = table(name, name, seed=seed)
     state, public = engine.table, engine.table.public
     for deal_set in range(10**9):
-        engine.steps.start_game(state, deal_set, 0)
+        engine.start_game(2 * deal_set)
         while not state.game_over:
-            engine.steps.deal(state)
+            engine.step(one_move=True)
             while public.phase != Phase.OVER:
                 view = engine.views[public.mover]
                 if public.phase == Phase.DISCARD and kit.deadwood(view.hand) <= 20:
                     typed = as_typed(view)
-                play_move(state)
-            engine.steps.close_hand(state)
+                engine.step(one_move=True)
             if view.last_hand.outcome in (kit.KNOCK, kit.UNDERCUT):
                 third = min((31 - view.stock_size) // 10, 2)
                 yield third, typed, view.upcard, view.last_hand.outcome == kit.UNDERCUT
@@ -67,8 +66,10 @@ def calibration(name, each, samples, seed):
     raise AssertionError
 
 
-def test_the_chance_of_an_undercut_is_right_in_each_third_of_the_hand():
-    thirds = calibration("greedy", each=700, samples=6, seed=1)
+@pytest.mark.parametrize(("name", "late"), [(DEFAULT_POLICY, 0.15), ("greedy", 0.3)])
+def test_the_chance_of_an_undercut_is_right_in_each_third_of_the_hand(name, late):
+    thirds = calibration(name, each=700, samples=6, seed=1)
+    print(thirds)
     for predicted, happened in thirds:
         assert predicted == pytest.approx(happened, abs=0.05)
-    assert thirds[2][1] > 0.3, "late knocks are far from safe, as uniform samples would have it"
+    assert thirds[2][1] > late, "late knocks are far from safe, as uniform samples would have it"

@@ -78,7 +78,7 @@ def test_play_changes_only_with_the_play_version(match):
     assert rows == stored[match], (
         f"The same seed now gives other rows, so older runs of {game.title} must not be resumed. "
         f"If you meant that, raise play_version in {game.name}/rules.py and {STORE}. If you "
-        f"changed only one of these bots, delete its lines from {STORED.name} instead of raising."
+        f"changed only a bot's weights, delete its lines from {STORED.name} instead of raising."
     )
 
 

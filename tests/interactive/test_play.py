@@ -8,7 +8,6 @@ from support.runs import GINSIM
 from support.tables import stack, table
 
 from ginsim import InputError, kit
-from ginsim.games.gin.turns import make_move
 from ginsim.interactive import replies
 
 PROMPT = re.compile(r"(\[[ty]/[pdn]\]|which card\?|next hand\.) $")
@@ -96,7 +95,7 @@ def view():
     """I have just taken the 7h, and may knock only by discarding the Kc or the 4d."""
     mine, theirs = "As 2s 3s 7c 7d 9h Th Jh 4d Kc", "2c 4c 6h 8s Tc Qd Ks 3d 5h 8d"
     engine = stack(table("simple", "simple"), mine, theirs, "7h")
-    make_move(engine.table, 1)
+    engine.step(1, one_move=True)
     return engine.views[0]
 
 

@@ -10,12 +10,11 @@ from support.tables import stack, sums, table
 
 import ginsim
 from ginsim import kit
-from ginsim.bots.compiling.policies import player
+from ginsim.bots.compiling.policies import policy_of
 from ginsim.bots.dependencies import Dependencies
 from ginsim.bots.loading import loader
 from ginsim.bots.naming import finding
 from ginsim.games.gin.state import Ask
-from ginsim.games.gin.turns import make_move, play_move
 from ginsim.strategies import greedy, simple
 
 MINE = "5c 6c 7c 9d 9h 9s Jh Qh 2d Ad"
@@ -26,7 +25,7 @@ def after_a_turn(held="7d", buried="4s"):
     """I passed, the opponent took As and threw Ks, and I am to draw."""
     engine = stack(table("greedy", "greedy"), MINE, f"{THEIRS} {held}", "As", f"Kh 3c {buried}")
     for answer in (0, 1, kit.parse_card("Ks")):
-        make_move(engine.table, answer)
+        engine.step(answer, one_move=True)
     return engine
 
 
@@ -70,19 +69,18 @@ def test_a_playout_of_the_true_cards_is_the_real_hand():
     engine, checked = table("greedy", "greedy"), 0
     state = engine.table
     for deal_set in range(40):
-        engine.steps.start_game(state, deal_set, 0)
+        engine.start_game(2 * deal_set)
         state.public.scores[:] = deal_set, 20
-        engine.steps.deal(state)
+        engine.step(one_move=True)
         for _ in range(deal_set % 9):
-            play_move(state)
+            engine.step(one_move=True)
         me = state.public.mover
         view, world = engine.views[me], kit.World(state.seats[1 - me].hand, deal_set)
         before = bytes(state)
         playout = kit.play_out(kit.playout_table(view, greedy, greedy), world)
         assert bytes(state) == before
         state.pack[: view.stock_size] = kit.stock(view, world)[::-1]
-        engine.steps.play_hand(state)
-        engine.steps.close_hand(state)
+        engine.step()
         real = view.last_hand
         assert playout[1:] == (real.outcome, real.i_knocked, real.i_won)
         assert playout.points == (real.points if real.i_won else -real.points)
@@ -107,10 +105,10 @@ def test_policies_take_parameters_and_start_each_playout_afresh():
 def test_compiled_code_seats_a_policy_with_the_same_parameters():
     def seated():
         return (
-            player(greedy),
-            player((greedy, greedy.Params())),
-            player((greedy, greedy.Params(knock_at=9))),
-            player((greedy, greedy.Params(9, 7))),
+            policy_of(greedy),
+            policy_of((greedy, greedy.Params())),
+            policy_of((greedy, greedy.Params(knock_at=9))),
+            policy_of((greedy, greedy.Params(9, 7))),
         )
 
     for players in (seated(), numba.njit(seated)()):
@@ -139,10 +137,10 @@ def test_bad_arguments_are_named():
     ]:
         with pytest.raises((ValueError, TypeError), match=words):
             call()
-    make_move(engine.table, 1)
+    engine.step(1, one_move=True)
     with pytest.raises(ValueError, match="legal_discards"):
         kit.play_out(kit.playout_table(view, greedy, greedy), world, kit.parse_card("Ks"))
-    engine.steps.play_hand(engine.table)
+    engine.step()
     with pytest.raises(ValueError, match="hand is over"):
         kit.sample(view)
 

@@ -43,7 +43,7 @@ def test_a_damaged_shard_is_a_clear_error(tmp_path):
 
 
 def test_printing_a_result_needs_no_heavy_library():
-    code = "import sys, ginsim.results, ginsim.reporting.terminal; print(*sys.modules)"
+    code = "import sys, ginsim.api.results, ginsim.reporting.terminal; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     heavy = {"pandas", "matplotlib", "pyarrow", "numba", "scipy.stats", "scipy.optimize", "jinja2"}
     assert "ginsim.api.results" in loaded and not heavy & loaded

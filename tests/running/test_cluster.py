@@ -1,6 +1,7 @@
 """A real Dask scheduler and workers on loopback, each in a folder of its own."""
 
 import contextlib
+import importlib
 import json
 import os
 import platform
@@ -13,7 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 from distributed import Client
-from support.runs import GINSIM, assert_same_run, bot, command, ledger_lines, wait_for
+from support.runs import GINSIM, assert_same_run, bot, command, ledger_lines, other_ginsim, wait_for
 
 import ginsim
 from ginsim.running.executors import cluster as executors
@@ -85,34 +86,28 @@ def empty(tmp_path_factory):
         yield cluster
 
 
-def other_ginsim(file, old, new):
-    """The environment of a worker whose ginsim has this edit."""
-    folder = Path(Path(file).stem).absolute()
-    path = shutil.copytree(Path(ginsim.__file__).parent, folder / "ginsim") / file
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
-    return os.environ | {"PYTHONPATH": str(folder)}
-
-
 OTHER_PLAY = "games/gin/rules.py", "play_version=", "play_version=99"
 BROKEN = "__init__.py", "from importlib import", "from no_such_library import"
 
 
 @pytest.fixture
-def tasks():
-    """The environment of a worker that has the module `chores`."""
+def chores(monkeypatch):
+    """A module of tasks. `env` is the environment of a worker that has it."""
     Path("chores.py").write_text(
         "import pathlib, time\n"
-        "def echo(worker, value, crash): return value\n"
-        "def wait(worker, started, go, crash):\n"
+        "def echo(worker, value): return value\n"
+        "def wait(worker, started, go):\n"
         "    pathlib.Path(started).touch()\n"
         "    while not pathlib.Path(go).exists(): time.sleep(0.01)\n"
         "    return 'done'\n"
-        "class Local: pass\n"
-        "def local(worker, crash): return Local()\n"
+        "class Local:\n"
+        "    def __reduce__(self): return int, ('from another Python',)\n"
+        "def local(worker): return Local()\n"
     )
-    return os.environ | {"PYTHONPATH": str(Path.cwd())}
+    monkeypatch.syspath_prepend(Path.cwd())
+    module = importlib.import_module("chores")
+    module.env = os.environ | {"PYTHONPATH": str(Path.cwd())}
+    return module
 
 
 def executor_on(cluster):
@@ -188,19 +183,19 @@ def test_another_ginsim_that_joins_later_is_named_and_left_out(empty):
     assert_same_run("local", "remote")
 
 
-def test_tasks_outlive_all_their_workers_while_the_parent_only_waits(empty, tasks, tmp_path):
+def test_tasks_outlive_all_their_workers_while_the_parent_only_waits(empty, chores, tmp_path):
     with executor_on(empty) as executor:
-        early = executor.submit("chores:wait", [], str(tmp_path / "started"), str(tmp_path / "go"))
-        with empty.visitor(env=tasks):
+        early = executor.submit(chores.wait, [], str(tmp_path / "started"), str(tmp_path / "go"))
+        with empty.visitor(env=chores.env):
             wait_for(Path("started").exists)
-        late = executor.submit("chores:echo", [], 7)
+        late = executor.submit(chores.echo, [], 7)
         Path("go").touch()
-        empty.add_worker(env=tasks)
+        empty.add_worker(env=chores.env)
         assert (early.result(60), late.result(60)) == ("done", 7)
 
 
-def test_a_result_that_is_lost_with_its_worker_is_made_again(empty, tasks, monkeypatch):
-    first, ended = empty.add_worker(env=tasks), executors.Cluster._ended
+def test_a_result_that_is_lost_with_its_worker_is_made_again(empty, chores, monkeypatch):
+    first, ended = empty.add_worker(env=chores.env), executors.Cluster._ended
 
     def too_late(*arguments):
         empty.remove(first)
@@ -208,24 +203,24 @@ def test_a_result_that_is_lost_with_its_worker_is_made_again(empty, tasks, monke
 
     monkeypatch.setattr(executors.Cluster, "_ended", too_late)
     with executor_on(empty) as executor:
-        future = executor.submit("chores:echo", [], 7)
+        future = executor.submit(chores.echo, [], 7)
         first.wait(60)
-        empty.add_worker(env=tasks)
+        empty.add_worker(env=chores.env)
         assert future.result(60) == 7
 
 
-def test_another_ginsim_at_a_known_address_is_left_out(empty, tasks, monkeypatch, capsys):
+def test_another_ginsim_at_a_known_address_is_left_out(empty, chores, monkeypatch, capsys):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = "--worker-port", str(spare.getsockname()[1])
-    first = empty.add_worker(*port, env=tasks)
+    first = empty.add_worker(*port, env=chores.env)
     with executor_on(empty) as executor:
         with monkeypatch.context() as unseen:
             unseen.setattr("ginsim.running.executors.vetting.Workers.recount", lambda _: [])
             empty.remove(first)
             empty.add_worker(*port, env=other_ginsim(*OTHER_PLAY))
-        future = executor.submit("chores:echo", [], 7)
+        future = executor.submit(chores.echo, [], 7)
         wait_for(lambda: f"{first.address} has ginsim" in capsys.readouterr().err)
-        empty.add_worker(env=tasks)
+        empty.add_worker(env=chores.env)
         assert future.result(60) == 7
 
 
@@ -235,22 +230,22 @@ class Unreadable:
 
 
 def test_a_pickle_that_cannot_be_read_is_an_error_that_names_both_pythons(
-    empty, tasks, monkeypatch
+    empty, chores, monkeypatch
 ):
-    worker, theirs = empty.add_worker(env=tasks), platform.python_version()
+    worker, theirs = empty.add_worker(env=chores.env), platform.python_version()
     monkeypatch.setattr(remote.platform, "python_version", lambda: "3.99.0")
     with executor_on(empty) as executor:
-        job = str(executor.submit("chores:echo", [], Unreadable()).exception(60))
-        reply = executor.submit("chores:local", []).exception(60)
-        assert executor.submit("chores:echo", [], 7).result(60) == 7
+        job = str(executor.submit(chores.echo, [], Unreadable()).exception(60))
+        reply = executor.submit(chores.local, []).exception(60)
+        assert executor.submit(chores.echo, [], 7).result(60) == 7
     assert f"{worker.address}, on Python {theirs}, can't read a job from Python 3.99.0" in job
     assert isinstance(reply, ginsim.RunError)
     assert f"Python 3.99.0, can't read a Dask worker's reply from Python {theirs}" in str(reply)
 
 
-def test_a_lost_scheduler_fails_a_task_that_no_worker_has_had(empty):
+def test_a_lost_scheduler_fails_a_task_that_no_worker_has_had(empty, chores):
     with executor_on(empty) as executor:
-        future = executor.submit("chores:echo", [], 7)
+        future = executor.submit(chores.echo, [], 7)
         empty.scheduler.kill()
         assert isinstance(future.exception(60), ConnectionError)
 

@@ -1,7 +1,9 @@
 """Results folders that released versions wrote. They are never regenerated."""
 
 import json
+import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,6 +38,31 @@ def test_a_stored_run_replays(cli, name):
     told = json.loads(cli("replay", folder, "--matchup", 0, "--game", 1, "--json").stdout)
     rows = ginsim.load(folder).hands.query("matchup == 0 and game == 1")
     assert [hand["points"] for hand in told["hands"]] == rows.points.tolist()
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="its class is Python 3.11's bytecode")
+def test_a_class_of_format_1_replays_though_its_view_has_moved(cli):
+    folder = shutil.copytree(STORED / "format-1-class", "run")
+    assert "A 396, simple 247" in cli("replay", folder, "--game", 0, "--use-saved-sources").stdout
+
+
+def test_a_saved_class_names_nothing_of_ginsims_but_the_kit():
+    from ginsim.kit import View, Winner, best_discard, improves
+
+    class Mine:
+        def draw(self, view: View):
+            return improves(view.hand, view.upcard)
+
+        def discard(self, view):
+            return best_discard(view)
+
+        def knock(self, view):
+            return view.rules.winner == Winner.GRAND_TOTAL
+
+    results = ginsim.match(Mine, "simple", games=2, jobs=1, save_data=True)
+    assert results.summary["games"] == 2
+    saved = (results.path / "sources" / "Mine" / "strategy.pickle").read_bytes()
+    assert set(re.findall(rb"ginsim\.(\w+)(?=[.:])", saved)) == {b"kit"}
 
 
 def test_a_run_of_format_1_can_be_extended():

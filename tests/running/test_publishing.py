@@ -109,10 +109,10 @@ def test_an_edit_to_ginsim_is_refused_only_if_play_differs(tmp_path):
     other = shutil.copytree(Path(ginsim.__file__).parent, tmp_path / "other" / "ginsim")
     env = os.environ | {"PYTHONPATH": str(other.parent)}
     resume = ["resume", folder, "--no-report", "--jobs", 1, "--games"]
-    with (other / "cards.py").open("a") as file:
+    with (other / "cards" / "sets.py").open("a") as file:
         file.write("# A comment.\n")
     command(*resume, 22, env=env)
-    bits = other / "native" / "bits.py"
+    bits = other / "jit" / "bits.py"
     bits.write_text(
         bits.read_text().replace("ctpop(mask)", "ctpop(builder.shl(mask, mask.type(4)))")
     )

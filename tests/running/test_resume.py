@@ -1,6 +1,5 @@
 """Real processes are stopped in every way, and must end as an unbroken run does."""
 
-import dataclasses
 import json
 import random
 import resource
@@ -13,10 +12,18 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support.runs import GINSIM, assert_same_run, bot, command, gone, ledger_lines, wait_for
+from support.runs import (
+    GINSIM,
+    assert_same_run,
+    bot,
+    command,
+    gone,
+    ledger_lines,
+    other_ginsim,
+    wait_for,
+)
 
 import ginsim
-from ginsim.games.registry import GAMES
 from ginsim.running.scheduling import schedule
 
 pytestmark = pytest.mark.slow
@@ -31,6 +38,10 @@ def unbroken(tmp_path_factory):
     folder = tmp_path_factory.mktemp("unbroken")
     command(*RUN, folder)
     return folder
+
+
+def shard_times(folder):
+    return {path: path.stat().st_mtime_ns for path in Path(folder).glob("*/*.parquet")}
 
 
 def started(arguments, moment):
@@ -60,8 +71,13 @@ def test_a_stopped_run_resumes_to_the_same_end(cli, unbroken, moment, stop):
     if stop == signal.SIGINT:
         assert "unfinished" in cli("report", "run").stdout
         assert "unfinished" in Path("run/report.html").read_text()
+    kept, written = Path("run/ledger.jsonl").read_bytes(), shard_times("run")
+    kept = kept[: kept.rindex(b"\n") + 1]
     cli("resume", "run", "--no-report")
     assert_same_run("run", unbroken)
+    # Each line has its own timings, so a stretch that was played again would have another.
+    assert Path("run/ledger.jsonl").read_bytes().startswith(kept)
+    assert len(written.items() & shard_times("run").items()) >= 2 * kept.count(b"\n")
 
 
 def test_a_killed_worker_is_replaced(unbroken):
@@ -142,6 +158,7 @@ def test_damage_is_mended(monkeypatch, pattern, damage):
     monkeypatch.setattr(schedule, "_MOST_HANDS_RECORDED", 600)
     whole, hurt = (ginsim.match("greedy", "simple", **SMALL, jobs=1).path for _ in range(2))
     files = sorted(hurt.glob(pattern))
+    written = shard_times(hurt)
     damage(files[len(files) // 2])
     if damage is not cut or "*" in pattern:
         with pytest.raises(ginsim.InputError, match="ginsim resume"):
@@ -149,6 +166,14 @@ def test_damage_is_mended(monkeypatch, pattern, damage):
             assert results.hands.empty or results.games.empty
     ginsim.resume(hurt, jobs=1)
     assert_same_run(hurt, whole)
+    untouched = {path.name for path, _ in written.items() & shard_times(hurt).items()}
+    again = {path.name for path in written} - untouched
+    if "*" in pattern:
+        assert again == {files[len(files) // 2].name}
+    elif damage is retype:
+        assert again == {min(written).name}
+    elif damage is cut:
+        assert len(untouched) >= len(again) - 2 and max(untouched) < min(again)
 
 
 @pytest.mark.parametrize("place", ["middle", "end"])
@@ -183,18 +208,15 @@ def test_a_finished_run_can_be_extended(cli):
     assert (grown / "experiment.toml").read_text() == (whole / "experiment.toml").read_text()
 
 
-def test_a_changed_strategy_or_engine_is_refused(cli, monkeypatch):
+def test_a_changed_strategy_or_engine_is_refused(cli):
     file = bot("mine.py")
     whole = ginsim.match(file, "simple", **SMALL).path
     folder = ginsim.match(file, "simple", **SMALL | {"games": 10}).path
     bot("mine.py", knock="return False")
     assert "mine.py has been edited" in cli("resume", folder, "--games", 400, status=2).stderr
-    with monkeypatch.context() as patch:
-        patch.setitem(GAMES, "gin", dataclasses.replace(GAMES["gin"], play_version=99))
-        assert (
-            "other games for the same seed"
-            in cli("resume", folder, "--use-saved-sources", status=2).stderr
-        )
+    env = other_ginsim("games/gin/rules.py", "play_version=", "play_version=9")
+    refused = command("resume", folder, "--use-saved-sources", env=env, status=2)
+    assert "other games for the same seed" in refused.stderr
     assert ginsim.load(folder).summary["finished"]
     ginsim.resume(folder, games=400, use_saved_sources=True)
     assert_same_run(folder, whole)

@@ -8,7 +8,6 @@ import pytest
 from support.tables import bundled, stack, sums, table
 
 from ginsim import kit
-from ginsim.games.gin import turns
 from ginsim.games.gin.state import Phase
 
 NEARLY_GIN = "2c 3c 4c 6d 7d 8d 9h Th Jh Ks"
@@ -54,16 +53,16 @@ def test_it_waits_for_gin_unless_any_win_takes_the_game(score, knocks):
     engine.table.public.scores[0] = score
     engine.table.public.turn = 5
     for answer in (0, 0, kit.parse_card("Ks")):
-        turns.make_move(engine.table, answer)
-    assert turns.play_move(engine.table) == knocks
+        engine.step(answer, one_move=True)
+    assert engine.step(one_move=True) == knocks
 
 
 def test_it_decides_the_same_without_the_plan_in_its_memory():
     engine, knocks = table("champion", "champion"), 0
     champion, public = bundled("champion").module, engine.table.public
     for deal_set in range(12):
-        engine.steps.start_game(engine.table, deal_set, 0)
-        engine.steps.deal(engine.table)
+        engine.start_game(2 * deal_set)
+        engine.step(one_move=True)
         while public.phase != Phase.OVER:
             view = engine.views[public.mover]
             # After a take the plan is older than the take, and may differ by a hair.
@@ -72,7 +71,7 @@ def test_it_decides_the_same_without_the_plan_in_its_memory():
                 view.hand_memory[:] = [0] * len(view.hand_memory)
                 assert champion.knock(view, champion.Params()) == planned
                 knocks += 1
-            turns.play_move(engine.table)
+            engine.step(one_move=True)
     assert knocks > 10
 
 

@@ -4,7 +4,6 @@ import pytest
 from support.tables import bundled, stack, sums, table
 
 from ginsim import kit
-from ginsim.games.gin import turns
 
 HELD, DRAWN = "Qc Qd Qs As 3h 5d 8h 8s Ts Js", "Jh"
 OTHER = "Ac 2c 4c 6c 7c 9c Kc 2d 7d 9d"
@@ -38,14 +37,14 @@ def test_the_test_vector(marjj):
 
 def test_it_discards_as_the_test_vector_says(marjj):
     engine = stack(table("marjj", "marjj"), HELD, OTHER, DRAWN)
-    turns.make_move(engine.table, 1)
+    engine.step(1, one_move=True)
     assert marjj.discard(engine.views[0], marjj.Params()) == kit.parse_card("5d")
 
 
 @pytest.mark.parametrize(("takes", "seen"), [(1, False), (0, True)])
 def test_it_misses_a_first_upcard_that_it_was_never_offered(marjj, takes, seen):
     engine = stack(table("marjj", "marjj"), HELD, OTHER, DRAWN)
-    turns.make_move(engine.table, takes)
+    engine.step(takes, one_move=True)
     assert kit.has(marjj.seen(engine.views[1]), kit.parse_card(DRAWN)) == seen
 
 

@@ -1,6 +1,7 @@
 """Strategy files, real processes and comparisons of runs."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from textwrap import dedent
 
 import pandas as pd
 import psutil
+
+import ginsim
 
 GINSIM = [sys.executable, "-P", "-m", "ginsim"]
 
@@ -49,6 +52,16 @@ def command(*args, status=0, **options):
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def other_ginsim(file, old, new):
+    """The environment of a process whose ginsim has this edit."""
+    folder = Path(Path(file).stem).absolute()
+    path = shutil.copytree(Path(ginsim.__file__).parent, folder / "ginsim") / file
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+    return os.environ | {"PYTHONPATH": str(folder)}
 
 
 def wait_for(condition, seconds=120):

@@ -39,7 +39,7 @@ def stack(engine, first, second, upcard, stock=""):
     top = parse_sequence(f"{stock} {upcard} {first} {second}")
     drawn = len(parse_sequence(stock))
     rest = [card for card in range(64) if DECK >> card & 1 and card not in top]
-    engine.steps.start_game(engine.table, 1, 0)
+    engine.start_game(2)
     engine.table.pack[:] = rest + top[:drawn][::-1] + top[drawn:]
     engine.table.logging = True
     open_hand(engine.table)

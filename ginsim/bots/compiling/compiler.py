@@ -7,8 +7,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from numba import types
-from numba.core.errors import TypingError
+from numba import TypingError, UnsupportedError, types
 
 from ginsim.bots.compiling import fallback, hints
 from ginsim.bots.compiling.translation.definitions import RefusedError
@@ -17,7 +16,7 @@ from ginsim.bots.compiling.translation.program import Program
 from ginsim.bots.strategy import Strategy
 from ginsim.bots.tracebacks import show_line, where_in_text
 from ginsim.engine.base import Engine
-from ginsim.errors import InputError
+from ginsim.errors import InputError, InternalError
 from ginsim.jit import disk_cache
 from ginsim.jit.exact.kinds import REFUSAL
 from ginsim.jit.kernels import Kernel
@@ -39,6 +38,8 @@ def decide(public, seat, question):
             pass
     return in_python(({number}, public, seat, question, used))
 """
+_THE_STRATEGYS = RefusedError, TypingError, UnsupportedError, TypeError, ValueError
+"""What a strategy's own code can bring about while it is compiled."""
 _REASON = re.compile(re.escape(REFUSAL).replace(r"\{\}", "(.*?)") + "$", re.M)
 
 
@@ -60,14 +61,16 @@ def why_not_compiled(strategy: Strategy) -> str | None:
         return stored.decode()
     try:
         address(strategy)
-    except Exception as error:
+    except _THE_STRATEGYS as error:
         why = "\n  ".join(
             [_obstacle(strategy, error), *hints.for_compiling(dependencies.functions)]
         )
-        # Any other error may pass, as a lack of memory does.
         if isinstance(error, TypingError) and dependencies.complete:
             disk_cache.write(name, why.encode())
         return why
+    except (Exception, InternalError) as error:
+        said = f"{type(error).__name__}: {error}".splitlines()[0]
+        return f"ginsim's compiler failed, through no fault of the strategy ({said})"
     return None
 
 

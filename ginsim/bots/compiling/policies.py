@@ -6,21 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import overload
 from numpy.typing import NDArray
 
 from ginsim.bots.compiling import compiler
 from ginsim.bots.strategy import Strategy
 from ginsim.games.gin.engine import GinEngine
-from ginsim.jit.calls import link
+from ginsim.jit.calls import all_as, linker
 from ginsim.jit.kernels import jitable
 
 Bot = ModuleType | tuple[ModuleType, Any]
 """A bot's module, or that and an instance of its `Params`."""
 
 
-class Player(NamedTuple):
+class CompiledBot(NamedTuple):
     """What goes into a seat's `Policy`."""
 
     code: int
@@ -29,7 +28,7 @@ class Player(NamedTuple):
     floats: NDArray[np.float64]
 
 
-def player(bot: Bot) -> Player:
+def policy_of(bot: Bot) -> CompiledBot:
     """The bot, compiled."""
     module, params = bot if isinstance(bot, tuple) and len(bot) == 2 else (bot, None)
     if not isinstance(module, ModuleType):
@@ -37,7 +36,7 @@ def player(bot: Bot) -> Player:
     strategy = _compiled(module)
     if not isinstance(params, strategy.params_type | None):
         raise TypeError(f"the policy {strategy.name} needs its own Params, not {params!r}")
-    return _player(strategy, tuple(params or ()))
+    return _policy(strategy, tuple(params or ()))
 
 
 @cache
@@ -49,7 +48,7 @@ def _compiled(module: ModuleType) -> Strategy:
 
 
 @lru_cache(maxsize=64)
-def _player(strategy: Strategy, given: tuple[float, ...]) -> Player:
+def _policy(strategy: Strategy, given: tuple[float, ...]) -> CompiledBot:
     """Each parameter is held as both kinds of number. The adapter reads the kind declared."""
     defaults = [param.default for param in strategy.params.values()][len(given) :]
     values = [*given, *(default for default in defaults if default is not None)]
@@ -57,45 +56,34 @@ def _player(strategy: Strategy, given: tuple[float, ...]) -> Player:
         raise ValueError(f"the policy {strategy.name} needs its Params, since some have no default")
     ints = np.array([value if abs(value) < 1 << 63 else 0 for value in values], np.int64)
     questions = sum(1 << code for code in strategy.functions)
-    return Player(compiler.address(strategy), questions, ints, np.array(values, np.float64))
+    return CompiledBot(compiler.address(strategy), questions, ints, np.array(values, np.float64))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _linked(typing_context: Any, module: Any) -> Any:
-    strategy = _compiled(module.pymod)
-    code = compiler.adapter(strategy).compiled(*compiler.adapter_arguments(strategy))
-    return types.int64(module), lambda context, builder, *_: link(context, builder, code)
+def _machine_code(module: ModuleType) -> Any:
+    strategy = _compiled(module)
+    return compiler.adapter(strategy).compiled(*compiler.adapter_arguments(strategy))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _all_as(typing_context: Any, values: Any, number: Any) -> Any:
-    alike = types.UniTuple(number.instance_type, len(values))
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        given = zip(cgutils.unpack_tuple(builder, args[0]), values, strict=True)
-        cast = [context.cast(builder, value, kind, alike.dtype) for value, kind in given]
-        return context.make_tuple(builder, alike, cast)
-
-    return alike(values, number), emit
+_linked = linker(_machine_code)
 
 
-@overload(player, strict=False, inline="always")  # type: ignore[untyped-decorator]
-def _player_while_compiling(bot: Any) -> Any:
+@overload(policy_of, strict=False, inline="always")  # type: ignore[untyped-decorator]
+def _policy_while_compiling(bot: Any) -> Any:
     if isinstance(bot, types.Module):
-        _, questions, ints, floats = player(bot.pymod)
-        return lambda bot: Player(_linked(bot), questions, ints.copy(), floats.copy())
+        _, questions, ints, floats = policy_of(bot.pymod)
+        return lambda bot: CompiledBot(_linked(bot), questions, ints.copy(), floats.copy())
     strategy, given = _compiled(bot[0].pymod), len(bot[1])
     if len(bot) != 2 or bot[1].instance_class is not strategy.params_type:
         return None
     if not given:
-        return lambda bot: player(bot[0])
+        return lambda bot: policy_of(bot[0])
     # Numba leaves out of a NamedTuple the fields that were left to their defaults.
-    _, questions, ints, floats = _player(strategy, (0,) * given)
-    return lambda bot: Player(
+    _, questions, ints, floats = _policy(strategy, (0,) * given)
+    return lambda bot: CompiledBot(
         _linked(bot[0]),
         questions,
-        _starting_with(_all_as(bot[1], np.int64), ints),
-        _starting_with(_all_as(bot[1], np.float64), floats),
+        _starting_with(all_as(bot[1], np.int64), ints),
+        _starting_with(all_as(bot[1], np.float64), floats),
     )
 
 

@@ -6,6 +6,8 @@ import linecache
 import marshal
 import os
 import pickle
+import pkgutil
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -22,6 +24,7 @@ from ginsim.errors import InputError
 _HEADING = b"#Python %d.%d" % sys.version_info[:2]
 """Opens a pickle, whose functions run only under the Python that made it."""
 _LINES = "__lines__"
+_KIT = ("ginsim.kit.nets", "ginsim.kit.rummy", "ginsim.kit")
 _made_here: dict[str, tuple[Source, Any]] = {}
 """By hash, each strategy that this process has pickled, and the objects that it was made of."""
 
@@ -117,10 +120,27 @@ def unpickled(source: Source) -> ModuleType:
             )
     # cloudpickle would give each copy the classes that it made for the first.
     cloudpickle.cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()
-    contents = pickle.loads(data)
+    try:
+        contents = _Unpickler(io.BytesIO(data)).load()
+    except (ImportError, AttributeError) as error:
+        raise InputError(
+            f"A strategy that was made in Python can't be loaded: {error}. It needs the libraries "
+            "that it was made with, and may need the same version of ginsim."
+        ) from None
     for file, lines in contents.pop(_LINES, {}).items():
         linecache.cache[file] = 0, None, lines, file
     return _module_of(contents)
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, name: str) -> Any:
+        return pkgutil.resolve_name(name)
+
+    def find_class(self, module: str, name: str) -> Any:
+        # Format 1 named a view or an enum by the module that then held it.
+        return super().find_class(
+            re.sub(r"^ginsim(?=\.(gin|rummy)\.)", "ginsim.games", module), name
+        )
 
 
 def _module_of(contents: Mapping[str, Any]) -> ModuleType:
@@ -138,7 +158,16 @@ def _pickled(strategy: type | ModuleType) -> Source:
     # Functions are compiled from their text, which a notebook has in no file.
     names = {each.__code__.co_filename for each in contents.values() if inspect.isfunction(each)}
     lines = {name: linecache.getlines(name) for name in sorted(names)}
-    pickler = type("Pickler", (cloudpickle.Pickler,), {"dispatch_table": _reducers(cloudpickle)})
+    # The kit is stored by its public names, which later releases will still have.
+    kit = {
+        id(value): f"{home}:{name}"
+        for home in _KIT
+        if home in sys.modules
+        for name, value in vars(sys.modules[home]).items()
+        if callable(value) and name[0] != "_"
+    }
+    ways = {"dispatch_table": _reducers(cloudpickle), "persistent_id": lambda _, x: kit.get(id(x))}
+    pickler = type("Pickler", (cloudpickle.Pickler,), ways)
     spared = {*cloudpickle.list_registry_pickle_by_value(), "ginsim.strategies"}
     named = {name: m for name, m in sys.modules.items() if m and name not in spared}
     own = [m for name, m in named.items() if is_users_module(m) and name == m.__name__]

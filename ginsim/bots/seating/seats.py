@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ginsim.bots import tracebacks
 from ginsim.bots.compiling import compiler
 from ginsim.bots.naming.params import Value
 from ginsim.bots.strategy import Strategy
 from ginsim.engine.base import Engine
 from ginsim.engine.decisions import NEW_GAME
+from ginsim.errors import InputError, InternalError
 from ginsim.jit.kernels import kernel
 
 
@@ -74,16 +76,24 @@ def _plain(
             given = not strategy.cls and strategy.takes_params(code)
             arguments[code] = (view, strategy.params_type(**params)) if given else (view,)
 
-    def answer(code: int) -> int:
-        if code != NEW_GAME:
-            return readers[code](own_seat, functions[code](*arguments[code]))
+    def start_afresh() -> Strategy:
         if (strategy := renew()) is not seated:
             bind(strategy)
         if isolation.seeded:
-            dependencies = strategy.dependencies
-            _seed(own_seat.memory.stream.key, dependencies.generators)
-            if dependencies.dispatchers:
+            _seed(own_seat.memory.stream.key, strategy.dependencies.generators)
+            if strategy.dependencies.dispatchers:
                 _seed_numba(own_seat.memory.stream.key)
+        return strategy
+
+    def answer(code: int) -> int:
+        if code != NEW_GAME:
+            return readers[code](own_seat, functions[code](*arguments[code]))
+        try:
+            strategy = start_afresh()
+        except Exception as error:
+            if isinstance(error, InputError | MemoryError) or tracebacks.where(error):
+                raise
+            raise InternalError("ginsim failed to start a strategy's new game") from error
         if strategy.cls:
             instance = strategy.instance(params)
             for other, name in names.items():

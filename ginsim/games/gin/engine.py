@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 from ginsim.engine.answers import Question, read_int, read_nothing, read_switch, why_not_discarded
-from ginsim.engine.base import Engine, Steps
-from ginsim.games.gin.dealing import close_hand, deal, start_game
+from ginsim.engine.base import Engine
+from ginsim.games.gin.dealing import start_game, step
 from ginsim.games.gin.rules import GIN
 from ginsim.games.gin.showdown import describe_shown, why_not_melds
-from ginsim.games.gin.state import MAX_MELDS, Action, Ask, HandResult, Seat, Table
-from ginsim.games.gin.turns import play_hand
+from ginsim.games.gin.state import MAX_MELDS, SPARE_MOVES, Action, Ask, HandResult, Seat, Table
 from ginsim.games.gin.view import View
 from ginsim.jit.kernels import jitable
 
@@ -40,12 +39,12 @@ class GinEngine(Engine):
     table_type = Table
     view_type = View
     hand_type = HandResult
-    steps = Steps(start_game, deal, play_hand, close_hand)
+    kernels = start_game, step
     questions: ClassVar = {
         Ask.DRAW: Question("draw", True, read_switch),
-        Ask.DISCARD: Question("discard", True, read_int),
+        Ask.DISCARD: Question("discard", True, read_int, "a card"),
         Ask.KNOCK: Question("knock", True, read_switch),
-        Ask.MELDS: Question("melds", False, _read_melds),
+        Ask.MELDS: Question("melds", False, _read_melds, "a meld as a set of cards"),
         Ask.HAND_ENDED: Question("hand_ended", False, read_nothing),
     }
     hand_columns = (
@@ -56,27 +55,22 @@ class GinEngine(Engine):
         {"knocker", "winner", "knocker_deadwood", "defender_deadwood", "layoff_points"}
     )
     actions = Action
+    spare_moves = SPARE_MOVES
 
-    def explain_refusal(self) -> str:
-        watch = self.table.watch
-        seat, answer = self.table.seats[watch.asked], watch.answer
-        if watch.question == Ask.MELDS:
-            if answer > MAX_MELDS:
-                return f"returned {answer} melds, but ten cards make three at most"
-            problem = why_not_melds(
-                seat.hand, seat.declared[:answer], self.table.public.knock_limit
-            )
-            return f"returned melds that can't be declared: {problem}"
-        if watch.question != Ask.DISCARD:
-            return f"returned {answer}, which is not True or False"
-        return why_not_discarded(seat.hand, answer)
+    def why_illegal(self, seat: Seat, answer: int) -> str | None:
+        question, limit = self.table.watch.question, self.table.public.knock_limit
+        if question != Ask.MELDS:
+            return why_not_discarded(seat.hand, answer) if question == Ask.DISCARD else None
+        if answer > MAX_MELDS:
+            return f"returned {answer} melds, but ten cards make three at most"
+        problem = why_not_melds(seat.hand, seat.declared[:answer], limit)
+        return f"returned melds that can't be declared: {problem}"
 
     def describe_move(self, move: Mapping[str, Any]) -> str:
         return _MOVES[move["action"]].format(move["card"])
 
     def describe_ending(self) -> dict[str, Any]:
-        public = self.table.public
-        result = public.results[public.hands_played - 1]
+        result = self.table.public.result
         if result.knocker < 0:
             return {"shown": []}
         return {"shown": [describe_shown(result, player) for player in range(2)]}

@@ -8,16 +8,14 @@ from typing import NamedTuple
 
 from ginsim.cards.sets import DECK, NO_CARD
 from ginsim.engine.decisions import forget, seat_players
+from ginsim.engine.game_loop import UNDECIDED
 from ginsim.engine.rng import shuffle
 from ginsim.games.gin.state import Phase, Public, PublicMove, Seat, Table
-from ginsim.games.gin.turns import declare_big_gin, make_move, play_hand
+from ginsim.games.gin.turns import declare_big_gin, play_hand
 from ginsim.jit.bits import each_bit
 from ginsim.jit.kernels import kernel
 from ginsim.jit.memory import copy_start
 from ginsim.options import MAX_TURNS
-
-UNDECIDED = -1
-"""In place of an answer: the policy decides."""
 
 _BEFORE_MOVES: int = Public.moves.offset  # type: ignore[attr-defined]
 _MOVE_BYTES = ctypes.sizeof(PublicMove)
@@ -44,12 +42,10 @@ class Playout(NamedTuple):
 
 @kernel
 def lay_table(table: Table, public: Public, seat: Seat) -> None:
-    """Copies a position to a table, with the game so far. Once is enough for any playouts."""
+    """Copies a position to a table, which shares its history. Once is enough for any playouts."""
     _copy_position(table, public, seat)
-    for index in range(public.hands_played):
-        table.public.results[index] = public.results[index]
     table.rules = seat.rules
-    # A strategy may have written to its rules, and the history has room for only so many turns.
+    # A strategy may have written to its rules, and `moves` has room for only so many turns.
     table.rules.max_turns = min(seat.rules.max_turns, MAX_TURNS)
     table.logging = False
 
@@ -87,13 +83,11 @@ def play_world(
     seat_players(table, 0, 0)
 
     if answer != UNDECIDED:
-        make_move(table, answer)
+        play_hand(table, answer, True)
     elif played.phase == Phase.DISCARD:
         declare_big_gin(table)  # A typed position may hold one.
-    if knocks != UNDECIDED and played.phase == Phase.KNOCK:
-        make_move(table, knocks)
-    play_hand(table)
-    result = played.results[played.hands_played]
+    play_hand(table, knocks if played.phase == Phase.KNOCK else UNDECIDED, False)
+    result = played.result
     won = result.winner == me
     points = result.points if won else -result.points
     return Playout(points + 0, result.outcome + 0, result.knocker == me, won)

@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from ginsim.engine.state import (
+    HAND_OVER,
     BaseDecision,
     BaseHandResult,
     BaseMove,
@@ -14,13 +15,15 @@ from ginsim.engine.state import (
 )
 from ginsim.games.gin.rules import GinRules
 from ginsim.jit.records import Int32, Record, record
-from ginsim.options import MAX_HANDS, MAX_TURNS, Choice
+from ginsim.options import MAX_TURNS, Choice
 
 HAND_SIZE = 10
 STOCK_SIZE = 31
 DEAD_STOCK = 2
 """A turn that ends with this many cards in the stock ends the hand."""
 MAX_MELDS = 3
+SPARE_MOVES = 2
+"""The passes of the opening offer, which belong to no turn."""
 
 
 class Ask(IntEnum):
@@ -40,7 +43,7 @@ class Phase(IntEnum):
     DRAW = 1
     DISCARD = 2
     KNOCK = 3
-    OVER = 4
+    OVER = HAND_OVER
 
 
 class Action(Choice):
@@ -110,8 +113,8 @@ class Public(BasePublic):
     trails: Annotated[list[Trail], 2]
     scores: Annotated[list[int], 2]
     boxes: Annotated[list[int], 2]
-    moves: Annotated[list[PublicMove], 2 * MAX_TURNS + 2]
-    results: Annotated[list[HandResult], MAX_HANDS]
+    moves: Annotated[list[PublicMove], 2 * MAX_TURNS + SPARE_MOVES]
+    result: HandResult
 
 
 @record
@@ -129,4 +132,4 @@ class Table(BaseTable):
     rules: Rules
     seats: Annotated[list[Seat], 2]
     public: Public
-    log: Annotated[list[Decision], 3 * MAX_TURNS + 2]
+    entry: Decision

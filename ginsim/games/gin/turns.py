@@ -1,4 +1,4 @@
-"""Plays a hand of gin rummy on from any decision, checking each move before it is made."""
+"""The moves of a hand of gin rummy, each of which is checked before it is made."""
 
 from ginsim.cards.melds import (
     Melds,
@@ -11,37 +11,22 @@ from ginsim.cards.melds import (
 )
 from ginsim.cards.sets import DECK, NO_CARD, is_card, points
 from ginsim.engine.decisions import answers, ask, refuse
+from ginsim.engine.game_loop import hand_loop
 from ginsim.engine.state import add_to_pile, announce, log_decision, remove_from_pile
 from ginsim.games.gin.scoring import declare_dead, settle
-from ginsim.games.gin.state import DEAD_STOCK, MAX_MELDS, Action, Ask, Phase, Table
-from ginsim.jit.kernels import inlined, jitable, kernel, long_kernel
+from ginsim.games.gin.state import DEAD_STOCK, MAX_MELDS, Action, Ask, Phase, Public, Table
+from ginsim.jit.kernels import inlined, jitable, kernel
 
 
-@long_kernel
-def play_hand(table: Table) -> int:
-    """Asks for decisions until the hand is over, and leaves its result in the next free place."""
-    public = table.public
-    while public.phase != Phase.OVER:
-        if public.phase <= Phase.DRAW:
-            draw(table, ask(table, public.mover, Ask.DRAW.value))
-        if public.phase == Phase.DISCARD:
-            discard(table, ask(table, public.mover, Ask.DISCARD.value))
-        if public.phase == Phase.KNOCK:
-            knock(table, ask(table, public.mover, Ask.KNOCK.value))
-    return 0
+@inlined
+def question(public: Public) -> int:
+    """What the mover is to be asked."""
+    if public.phase <= Phase.DRAW:
+        return Ask.DRAW.value
+    return Ask.DISCARD.value if public.phase == Phase.DISCARD else Ask.KNOCK.value
 
 
-@long_kernel
-def play_move(table: Table) -> int:
-    """Asks for just the next decision, makes the move, and returns the answer."""
-    phase = table.public.phase
-    question = Ask.DISCARD if phase == Phase.DISCARD else Ask.DRAW
-    answer = ask(table, table.public.mover, (Ask.KNOCK if phase == Phase.KNOCK else question).value)
-    make_move(table, answer)
-    return answer
-
-
-@kernel
+@inlined
 def make_move(table: Table, answer: int) -> None:
     """Makes the move that this answer to the waiting decision stands for."""
     if table.public.phase <= Phase.DRAW:
@@ -50,6 +35,9 @@ def make_move(table: Table, answer: int) -> None:
         discard(table, answer)
     else:
         knock(table, answer)
+
+
+play_hand = hand_loop("gin", question, make_move)
 
 
 @jitable
@@ -136,7 +124,7 @@ def knock(table: Table, knocks: int) -> None:
 def _end_turn(table: Table) -> None:
     public = table.public
     if public.stock_size <= DEAD_STOCK or public.turn >= table.rules.max_turns:
-        declare_dead(public.results[public.hands_played], public.stock_size > DEAD_STOCK)
+        declare_dead(public.result, public.stock_size > DEAD_STOCK)
         public.phase = Phase.OVER.value
     else:
         public.turn += 1
@@ -153,7 +141,7 @@ def _show_down(table: Table, own_melds: bool) -> None:
         melds = _declared_melds(table)
     else:
         melds = safest_melds(hand, DECK & ~hand & ~public.pile_cards)
-    result = public.results[public.hands_played]
+    result = public.result
     result.shown[knocker].runs, result.shown[knocker].sets = melds
     for player in range(2):
         result.shown[player].cards = table.seats[player].hand

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ginsim.cards.notation import show_card, show_cards
 from ginsim.cards.sets import DECK, NO_CARD
+from ginsim.engine.state import history_of
 from ginsim.engine.view import SeatView
 from ginsim.games.gin.state import HandResult, Phase, Public, Seat
 from ginsim.jit.kernels import jitable
@@ -155,15 +156,14 @@ class View(SeatView):
     @property
     def earlier_hands(self) -> list[EndedHand]:
         """How each finished hand of this game ended, in order."""
-        public, me = self._public, self._seat.player
-        return [_ended(public.results[index], me) for index in range(public.hands_played)]
+        return [_ended(result, self._seat.player) for result in history_of(self._public)]
 
     @property
     def last_hand(self) -> EndedHand:
         """How the latest finished hand ended. It is an IndexError during the first."""
         if self._public.hands_played == 0:
             raise IndexError("no hand of this game has ended yet")
-        return _ended(self._public.results[self._public.hands_played - 1], self._seat.player)
+        return _ended(history_of(self._public)[-1], self._seat.player)
 
     def __repr__(self) -> str:
         when = "opening offer" if self.opening else f"turn {self.turn}"

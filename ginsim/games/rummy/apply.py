@@ -15,9 +15,7 @@ from ginsim.jit.kernels import kernel
 def note(table: Table, player: int, action: int, card: int, cards: int) -> None:
     """Adds a move to the public history and the log, before it is made."""
     public = table.public
-    public.moves[public.move_count].cards = cards
-    if table.logging:
-        table.log[table.log_size].cards = cards
+    public.moves[public.move_count].cards = table.entry.cards = cards
     hidden = action == Action.DRAW or action == Action.PENALTY
     announce(public, player, action, NO_CARD if hidden else card)
     log_decision(table, player, action, card)
@@ -88,7 +86,7 @@ def pick_up(table: Table, card: int) -> None:
     trail.known |= cards
     trail.taken |= cards
 
-    result = public.results[public.hands_played]
+    result = public.result
     result.pick_ups += 1
     result.cards_picked_up += depth
     result.deepest_pick_up = max(result.deepest_pick_up, depth)
@@ -102,7 +100,7 @@ def put_down(table: Table, play: int) -> None:
     """Makes a new meld or a layoff from the mover's hand."""
     public = table.public
     cards = play & table.seats[public.mover].hand
-    result = public.results[public.hands_played]
+    result = public.result
     activities = table.counts.players[public.mover].activities
     if cards == play:
         note(table, public.mover, Action.MELD.value, NO_CARD, play)
@@ -123,7 +121,7 @@ def lay_off_called(table: Table, caller: int, play: int) -> None:
     public = table.public
     cards = 1 << public.upcard
     note(table, caller, Action.CALL.value, public.upcard, play & ~cards)
-    public.results[public.hands_played].calls += 1
+    public.result.calls += 1
     table.counts.players[caller].activities[Activity.CALLS.value] += 1
     remove_from_pile(public, cards)
     _add_to_table(table, caller, cards, play)

@@ -2,14 +2,15 @@
 
 from ginsim.cards.sets import NO_CARD
 from ginsim.engine.decisions import tell_all
+from ginsim.engine.game_loop import game_loop
 from ginsim.engine.rng import shuffle_pack
-from ginsim.engine.state import deal_cards, open_game
+from ginsim.engine.state import add_to_history, deal_cards, open_game
 from ginsim.games.rummy.apply import start_pile
 from ginsim.games.rummy.scoring import total_up
 from ginsim.games.rummy.seat_order import after, form_circle
 from ginsim.games.rummy.state import Ask, Public, Rules, Table
-from ginsim.games.rummy.turns import start_turn
-from ginsim.jit.kernels import jitable, kernel, long_kernel
+from ginsim.games.rummy.turns import play_hand, start_turn
+from ginsim.jit.kernels import jitable, long_kernel
 
 
 @long_kernel
@@ -29,8 +30,8 @@ def hand_size(rules: Rules, players: int) -> int:
     return 7 if players <= 4 else 6
 
 
-@kernel
-def deal(table: Table) -> int:
+@jitable
+def deal(table: Table) -> None:
     """Shuffles and deals the next hand."""
     public, watch = table.public, table.watch
     watch.hand = public.hands_played
@@ -46,7 +47,6 @@ def deal(table: Table) -> int:
         public.trails[player].hand_size = size
     start_pile(table, stock_size)
     start_turn(table, after(public, public.dealer, 1))
-    return 0
 
 
 @jitable
@@ -57,20 +57,22 @@ def _clear_table(public: Public) -> None:
     for player in range(public.players):
         trail = public.trails[player]
         trail.put_down = trail.points_down = 0
-    result = public.results[public.hands_played]
+    result = public.result
     result.melds = result.layoffs = result.calls = 0
     result.pick_ups = result.cards_picked_up = result.deepest_pick_up = 0
 
 
-@long_kernel
-def close_hand(table: Table) -> int:
+@jitable
+def close_hand(table: Table) -> None:
     """Adds a finished hand to the scores, tells the players, and ends the game if it is over."""
     public = table.public
     for player in range(public.players):
-        public.scores[player] += public.results[public.hands_played].score[player]
-    public.hands_played += 1
+        public.scores[player] += public.result.score[player]
+    add_to_history(public)
     tell_all(table, Ask.HAND_ENDED.value)
     table.game_over = total_up(table)
     if not table.game_over:
         public.dealer = after(public, public.dealer, 1)
-    return 0
+
+
+step = game_loop("rummy", deal, play_hand, close_hand)

@@ -1,20 +1,16 @@
 """Basic Rummy and 500 Rum behind the engine interface."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar
-
-from numba.extending import overload
 
 from ginsim.cards.notation import show_cards
 from ginsim.engine.answers import Question, read_int, read_nothing, read_switch
-from ginsim.engine.base import Engine, Steps
-from ginsim.errors import IllegalMoveError
+from ginsim.engine.base import Engine
 from ginsim.games.rummy import refusals
-from ginsim.games.rummy.dealing import close_hand, deal, start_game
+from ginsim.games.rummy.dealing import start_game, step
 from ginsim.games.rummy.layout import held_value
 from ginsim.games.rummy.rules import RUMMY, Outcome
-from ginsim.games.rummy.state import Action, Ask, HandResult, Table
-from ginsim.games.rummy.turns import play_hand
+from ginsim.games.rummy.state import SPARE_MOVES, Action, Ask, HandResult, Seat, Table
 from ginsim.games.rummy.view import View, ace_last
 
 _MOVES = {
@@ -27,24 +23,7 @@ _MOVES = {
     "restock": "makes the pile a new stock, and turns up {card}",
     "pass": "takes nothing, and there is no stock",
 }
-
-
-def _reader(wanted: str) -> Callable[[Any, Any], int]:
-    """Reads an int, and says what was wanted if the answer is something else."""
-
-    def read(seat: Any, answer: Any) -> int:
-        try:
-            return read_int(seat, answer)
-        except IllegalMoveError:
-            raise IllegalMoveError(f"returned {answer!r}, which is not {wanted}") from None
-
-    overload(read, inline="always", strict=False)(
-        lambda seat, answer: lambda seat, answer: read_int(seat, answer)
-    )
-    return read
-
-
-_read_draw, _read_play = _reader(refusals.A_DRAW), _reader(refusals.A_PLAY)
+_A_PLAY = "a meld as a set of cards, a layoff() or DONE"
 
 
 class RummyEngine(Engine):
@@ -54,13 +33,13 @@ class RummyEngine(Engine):
     table_type = Table
     view_type = View
     hand_type = HandResult
-    steps = Steps(start_game, deal, play_hand, close_hand)
+    kernels = start_game, step
     questions: ClassVar = {
-        Ask.DRAW: Question("draw", True, _read_draw),
-        Ask.PLAY: Question("play", True, _read_play),
-        Ask.DISCARD: Question("discard", True, read_int),
+        Ask.DRAW: Question("draw", True, read_int, "a card of the pile or STOCK"),
+        Ask.PLAY: Question("play", True, read_int, _A_PLAY),
+        Ask.DISCARD: Question("discard", True, read_int, "a card"),
         Ask.CALL: Question("call", False, read_switch),
-        Ask.PLACE: Question("place", False, _read_play),
+        Ask.PLACE: Question("place", False, read_int, _A_PLAY),
         Ask.HAND_ENDED: Question("hand_ended", False, read_nothing),
     }
     hand_columns = (
@@ -70,10 +49,11 @@ class RummyEngine(Engine):
     )
     nullable = frozenset({"went_out", "winner"})
     actions = Action
+    spare_moves = SPARE_MOVES
     log_sets = ("cards", "held")
 
-    def explain_refusal(self) -> str:
-        return refusals.explain(self.table)
+    def why_illegal(self, seat: Seat, answer: int) -> str | None:
+        return refusals.explain(self.table, seat.hand, answer)
 
     def describe_move(self, move: Mapping[str, Any]) -> str:
         card, cards = move["card"], move["cards"]
@@ -83,8 +63,7 @@ class RummyEngine(Engine):
         return _MOVES[move["action"]].format(card=card, meld=cards and ace_last(cards))
 
     def describe_ending(self) -> dict[str, Any]:
-        public = self.table.public
-        result = public.results[public.hands_played - 1]
+        result = self.table.public.result
         if result.outcome == Outcome.DEAD:
             return {"shown": []}
         return {"shown": [self._shown(result, player) for player in range(self.players)]}

@@ -8,9 +8,6 @@ from ginsim.games.rummy.legality import Flaw, flaw_in, turn_of
 from ginsim.games.rummy.solver import DONE
 from ginsim.games.rummy.state import Ask, Table
 
-A_DRAW = "a card of the pile or STOCK"
-A_PLAY = "a meld as a set of cards, a layoff() or DONE"
-
 _FLAWS = {
     Flaw.LEAVES_OUT_CARD: "but {to_place} must go on the table at once",
     Flaw.NOT_HELD: "but it can't play {missing}, which it doesn't hold",
@@ -22,18 +19,15 @@ _FLAWS = {
 }
 
 
-def explain(table: Table) -> str:
-    """What was wrong with the last answer, as words to follow the name of the function."""
-    watch = table.watch
-    hand, answer = table.seats[watch.asked].hand, watch.answer
-    if watch.question == Ask.CALL:
-        return f"returned {answer}, which is not True or False"
-    if watch.question in (Ask.PLAY, Ask.PLACE):
+def explain(table: Table, hand: int, answer: int) -> str | None:
+    """What was wrong with the last answer, unless it wasn't even of the kind wanted."""
+    question = table.watch.question
+    if question in (Ask.PLAY, Ask.PLACE):
         return _explain_play(table, hand, answer)
-    if watch.question == Ask.DISCARD:
+    if question == Ask.DISCARD:
         return why_not_discarded(hand, answer)
-    if not is_card(answer):
-        return f"returned {answer}, which is not {A_DRAW}"
+    if question == Ask.CALL or not is_card(answer):
+        return None
     return f"returned {show_card(answer)}, which {_why_not_taken(table, answer)}"
 
 
@@ -46,11 +40,11 @@ def _why_not_taken(table: Table, card: int) -> str:
     return f"is under the top of the pile, and it can't put that card down at once{keeping}"
 
 
-def _explain_play(table: Table, hand: int, play: int) -> str:
+def _explain_play(table: Table, hand: int, play: int) -> str | None:
     turn = turn_of(table.public, table.rules, hand)
     flaw = flaw_in(turn, play)
     if flaw == Flaw.NOT_CARDS:
-        return f"returned {play}, which is not {A_PLAY}"
+        return None
     missing = play & ~turn.hand & ~table_cards(turn.layout)
     reason = _FLAWS[flaw].format(to_place=show_cards(turn.to_place), missing=show_cards(missing))
     if is_card(play) and play != DONE:

@@ -13,7 +13,7 @@ from ginsim.jit.kernels import kernel
 def settle(table: Table, ending: int) -> None:
     """Ends the hand and fills in its result. `ending` is what stopped play."""
     rules, public = table.rules, table.public
-    result = public.results[public.hands_played]
+    result = public.result
     outcome, out = ending, NOBODY
     if ending == Outcome.OUT_WITH_DISCARD or ending == Outcome.OUT_WITHOUT_DISCARD:
         out = public.mover

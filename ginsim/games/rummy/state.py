@@ -5,6 +5,7 @@ from typing import Annotated
 
 from ginsim.engine.counters import MAX_PLAYERS
 from ginsim.engine.state import (
+    HAND_OVER,
     BaseDecision,
     BaseHandResult,
     BaseMove,
@@ -15,13 +16,13 @@ from ginsim.engine.state import (
 )
 from ginsim.games.rummy.rules import MOST_PENALTY, MOST_RESTOCKS, RummyRules
 from ginsim.jit.records import Int8, Int32, Record, record
-from ginsim.options import MAX_HANDS, MAX_TURNS, Choice
+from ginsim.options import MAX_TURNS, Choice
 
 STOCK = -1
 """The answer to `draw` that takes nothing from the pile."""
 
-# A turn has a draw and a discard, and each card goes down once, perhaps at a penalty.
-_MAX_MOVES = 2 * MAX_TURNS + 52 * (1 + MOST_PENALTY) + MOST_RESTOCKS
+SPARE_MOVES = 52 * (1 + MOST_PENALTY) + MOST_RESTOCKS
+"""Beyond the draw and discard of each turn: each card goes down once, perhaps at a penalty."""
 
 
 class Ask(IntEnum):
@@ -42,7 +43,7 @@ class Phase(IntEnum):
     PLAY = 1
     DISCARD = 2
     CALL = 3
-    OVER = 4
+    OVER = HAND_OVER
 
 
 class Action(Choice):
@@ -134,8 +135,8 @@ class Public(BasePublic):
     """For each card of the pile, the set of those under it."""
     trails: Annotated[list[Trail], MAX_PLAYERS]
     scores: Annotated[list[int], MAX_PLAYERS]
-    moves: Annotated[list[PublicMove], _MAX_MOVES]
-    results: Annotated[list[HandResult], MAX_HANDS]
+    moves: Annotated[list[PublicMove], 2 * MAX_TURNS + SPARE_MOVES]
+    result: HandResult
 
 
 @record
@@ -154,4 +155,4 @@ class Table(BaseTable):
     rules: Rules
     seats: Annotated[list[Seat], MAX_PLAYERS]
     public: Public
-    log: Annotated[list[Decision], _MAX_MOVES]
+    entry: Decision

@@ -1,7 +1,8 @@
-"""Plays a hand of Rummy on from any decision, checking each move before it is made."""
+"""The moves of a hand of Rummy, each of which is checked before it is made."""
 
 from ginsim.cards.sets import NO_CARD, is_card
 from ginsim.engine.decisions import answers, ask, refuse
+from ginsim.engine.game_loop import hand_loop
 from ginsim.games.rummy import apply
 from ginsim.games.rummy.layout import meldable
 from ginsim.games.rummy.legality import Flaw, best_placing, flaw_in, pick_up_of, turn_of
@@ -11,26 +12,32 @@ from ginsim.games.rummy.seat_order import after
 from ginsim.games.rummy.solver import DONE
 from ginsim.games.rummy.state import STOCK, Action, Ask, Phase, Public, Table
 from ginsim.jit.bits import count_bits, each_bit
-from ginsim.jit.kernels import jitable, kernel, long_kernel
+from ginsim.jit.kernels import inlined, jitable, kernel
 
 
-@long_kernel
-def play_hand(table: Table) -> int:
-    """Asks for decisions until the hand is over, and leaves its result in the next free place."""
+@inlined
+def question(public: Public) -> int:
+    """What the mover is to be asked."""
+    if public.phase == Phase.DRAW:
+        return Ask.DRAW.value
+    return Ask.PLAY.value if public.phase == Phase.PLAY else Ask.DISCARD.value
+
+
+@inlined
+def make_move(table: Table, answer: int) -> None:
+    """Makes the move that this answer to the waiting decision stands for, and all that follows."""
     public = table.public
-    while public.phase != Phase.OVER:
-        if public.phase == Phase.DRAW:
-            draw(table, ask(table, public.mover, Ask.DRAW.value))
-        while public.phase == Phase.PLAY:
-            if _has_a_play(table):
-                play(table, ask(table, public.mover, Ask.PLAY.value))
-            else:
-                public.phase = Phase.DISCARD.value
-        if public.phase == Phase.DISCARD:
-            discard(table, ask(table, public.mover, Ask.DISCARD.value))
-        if public.phase == Phase.CALL:
-            offer_call(table)
-    return 0
+    if public.phase == Phase.DRAW:
+        draw(table, answer)
+    elif public.phase == Phase.PLAY:
+        play(table, answer)
+    else:
+        discard(table, answer)
+    if public.phase == Phase.PLAY and not _has_a_play(table):
+        public.phase = Phase.DISCARD.value
+
+
+play_hand = hand_loop("rummy", question, make_move)
 
 
 @kernel
@@ -142,6 +149,7 @@ def discard(table: Table, card: int) -> None:
         settle(table, Outcome.OUT_WITH_DISCARD.value)
     elif table.rules.call_rummy and public.fits >> card & 1:
         public.phase = Phase.CALL.value
+        offer_call(table)
     else:
         _end_turn(table)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ginsim.cards.notation import show_card, show_cards
 from ginsim.cards.sets import DECK, is_card
+from ginsim.engine.state import history_of
 from ginsim.engine.view import SeatView
 from ginsim.games.rummy.layout import Layout, table_cards, table_melds
 from ginsim.games.rummy.legality import Turn, layout_of, pick_up_of, turn_of
@@ -53,7 +54,7 @@ class EndedHand(NamedTuple):
 
 @jitable
 def _ended(public: Public, hand: int, me: int) -> EndedHand:
-    result, players = public.results[hand], public.players
+    result, players = history_of(public)[hand], public.players
     return EndedHand(
         result.outcome + 0,
         counted_from(public, me, result.dealer),

@@ -14,6 +14,7 @@ from ginsim.errors import InputError, RunError
 from ginsim.running.executors import remote
 from ginsim.running.executors.base import Executor
 from ginsim.running.executors.vetting import Workers
+from ginsim.running.messages import Call
 from ginsim.running.notices import Notices
 
 _CONNECT_SECONDS = 10
@@ -68,9 +69,9 @@ class Cluster(Executor):
             raise self._failure
         return max(sum(self._workers.usable.values()), 1)
 
-    def submit(self, task: str, sources: Sequence[Source], *args: Any) -> Future[Any]:
+    def _start(self, call: Call, sources: Sequence[Source]) -> Future[Any]:
         digests = [source.digest for source in sources]
-        new = _Task(remote.Job(self._run, self._timeout, task, digests, [], args), sources)
+        new = _Task(remote.Job(self._run, self._timeout, call, digests, []), sources)
         with self._lock:
             if self._failure:
                 raise self._failure

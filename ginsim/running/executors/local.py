@@ -6,13 +6,13 @@ import os
 import random
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ginsim.bots.loading.sources import Source
 from ginsim.running.executors.base import Executor
 from ginsim.running.executors.pool import WorkerPool
+from ginsim.running.messages import Call
 
 _CONTROL_GROUP = Path("/sys/fs/cgroup")
 _QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
@@ -43,8 +43,8 @@ class Local(Executor):
     def slots(self) -> int:
         return self._jobs
 
-    def submit(self, task: str, sources: Sequence[Source], *args: Any) -> Future[Any]:
-        return self._threads.submit(self.pool.run, task, sources, args)
+    def _start(self, call: Call, sources: Sequence[Source]) -> Future[Any]:
+        return self._threads.submit(self.pool.run, call, sources)
 
     def close(self) -> None:
         self.pool.close()
@@ -60,7 +60,7 @@ class Debugging(Executor):
 
     def __init__(self, in_process: bool) -> None:
         self._undo = contextlib.ExitStack()
-        self._run: Callable[[str, Sequence[Source], Any], Any]
+        self._run: Callable[[Call, Sequence[Source]], Any]
         if in_process:
             self._run = self._in_process()
         else:
@@ -68,7 +68,7 @@ class Debugging(Executor):
             self._undo.callback(pool.close)
             self._run = pool.run
 
-    def _in_process(self) -> Callable[[str, Sequence[Source], Any], Any]:
+    def _in_process(self) -> Callable[[Call, Sequence[Source]], Any]:
         import numpy as np
 
         from ginsim.bots.loading.importing import forget_aliases
@@ -78,15 +78,15 @@ class Debugging(Executor):
         self._undo.callback(random.setstate, random.getstate())
         self._undo.callback(np.random.set_state, np.random.get_state())
         self._undo.callback(forget_aliases)
-        return partial(WorkerState(debug=True).run, crash=None)
+        return WorkerState(debug=True).run
 
     @property
     def slots(self) -> int:
         return 1
 
-    def submit(self, task: str, sources: Sequence[Source], *args: Any) -> Future[Any]:
+    def _start(self, call: Call, sources: Sequence[Source]) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(self._run(task, sources, args))
+        future.set_result(self._run(call, sources))
         return future
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from ginsim.bots.loading.sources import Source
 from ginsim.errors import RunError
 from ginsim.running.executors.process import DiedError, WorkerProcess
+from ginsim.running.messages import Call
 
 _DEATHS = 3
 """How many workers may be killed from outside during one task before the run gives up."""
@@ -31,13 +32,13 @@ class WorkerPool:
             while len(self._idle) + len(self._busy) < workers:
                 self._idle.append(self._new_worker())
 
-    def run(self, task: str, sources: Sequence[Source], args: Any) -> Any:
+    def run(self, call: Call, sources: Sequence[Source]) -> Any:
         """Runs a task to its end. After a strategy's hang or crash, it is given the crash."""
         crash, deaths, earlier = None, 0, set()
         while True:
             worker, alive = self._take(), True
             try:
-                return worker.run(task, sources, args, crash)
+                return worker.run(call, sources, crash)
             except DiedError as death:
                 alive = False
                 # A kill may be the system's doing, so it is the strategy's only if it recurs.

@@ -30,6 +30,7 @@ from ginsim.running.messages import (
     LOADING,
     SHARED_BYTES,
     TRANSLATING,
+    Call,
     Crash,
     Typed,
     Written,
@@ -92,14 +93,14 @@ class WorkerProcess:
         )
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def run(self, task: str, sources: Iterable[Source], args: Any, crash: Crash | None) -> Any:
+    def run(self, call: Call, sources: Iterable[Source], crash: Crash | None) -> Any:
         """The task's result. Its exception is raised here, and DiedError if the worker dies."""
         assert self._process.stdout
         new = [source for source in sources if source.digest not in self._sent]
         self._sent.update(source.digest for source in new)
         began = time.monotonic()
         try:
-            self._send(pickle.dumps((task, new, args, crash)))
+            self._send(pickle.dumps((call, new, crash)))
             while isinstance(reply := pickle.load(self._process.stdout), Written | Typed):
                 if isinstance(reply, Written):
                     print(reply.text, end="", flush=True)

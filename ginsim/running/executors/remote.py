@@ -11,6 +11,7 @@ from ginsim.bots.loading.sources import Source
 from ginsim.errors import RunError
 from ginsim.games.registry import GAMES
 from ginsim.running.executors.pool import WorkerPool
+from ginsim.running.messages import Call
 
 _PLAY_VERSIONS = ", ".join(f"{name} {game.play_version}" for name, game in GAMES.items())
 VERSION = f"ginsim {__version__} (play versions: {_PLAY_VERSIONS})"
@@ -24,10 +25,9 @@ class Job(NamedTuple):
 
     run: str
     timeout: float
-    task: str
+    call: Call
     digests: Sequence[str]
     enclosed: Sequence[Source]
-    args: Any
 
 
 class Pickled(NamedTuple):
@@ -86,7 +86,7 @@ def work(version: str, python: str, data: bytes) -> Pickled | str | None:
         if not run_state.sources.keys() >= set(job.digests):
             return None
         sources = [run_state.sources[digest] for digest in job.digests]
-        return Pickled.of(run_state.pool.run(job.task, sources, job.args))
+        return Pickled.of(run_state.pool.run(job.call, sources))
     finally:
         with _lock:
             run_state.tasks -= 1

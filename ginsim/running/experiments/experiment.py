@@ -47,7 +47,7 @@ def fresh_seed() -> int:
 
 
 class Experiment(Options):
-    """Everything that decides a run's results. docs/experiments.md describes each key."""
+    """Everything that decides a run's results. docs/reference/experiment-files.md has each key."""
 
     kind: Literal["match", "tournament", "sweep", "tune"]
     strategies: list[str] = Field(default=[], max_length=MAX_STRATEGIES)

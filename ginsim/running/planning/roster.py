@@ -11,6 +11,7 @@ from ginsim.bots.naming.params import bind
 from ginsim.bots.naming.specs import Numbering, Spec
 from ginsim.engine.spec import Game
 from ginsim.options import Options
+from ginsim.running import tasks
 from ginsim.running.executors.base import Executor
 from ginsim.running.messages import Prepared, Request
 from ginsim.running.notices import Notices
@@ -59,9 +60,7 @@ class Roster:
                 request = Request(
                     spec.name, self._origins[key], params, self._game.name, dict(rules)
                 )
-                futures[key] = executor.submit(
-                    "ginsim.running.worker.preparing:prepare", [], request
-                )
+                futures[key] = executor.submit(tasks.prepare, [], request)
         meanwhile()
         self._prepared = {key: future.result() for key, future in futures.items()}
         self.records = {key: self._record(each) for key, each in self._prepared.items()}

@@ -8,6 +8,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 
 from ginsim.bots.loading.sources import Source
+from ginsim.running import tasks
 from ginsim.running.executors.base import Executor
 from ginsim.running.messages import Chunk, Entrant, Played, Setup
 from ginsim.running.scheduling.findings import Findings
@@ -78,7 +79,7 @@ def submit_chunk(
     """Starts one chunk."""
     players = manifest.matchups[chunk.setup.matchup].players
     needed = [sources[player.strategy] for player in players]
-    return executor.submit("ginsim.running.worker.playing:play_chunk", needed, chunk)
+    return executor.submit(tasks.play_chunk, needed, chunk)
 
 
 def setup_of(

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
+from ginsim import __version__
 from ginsim.bots.loading import objects
 from ginsim.bots.loading.sources import PICKLED, Source, beside, hash_of
 from ginsim.bots.naming import finding, paths
@@ -34,6 +35,7 @@ class _Stored:
         self._folder = run.path.resolve()
         self._copies = self._folder / SOURCES / key
         self._places = _places(run, self._record)
+        self._upgraded = self._record.bundled and run.manifest.versions["ginsim"] != __version__
 
     def source(self, strict: bool) -> Source:
         record = self._record
@@ -88,6 +90,8 @@ class _Stored:
         # A manifest could name any file, and a folder from elsewhere must not get its own code run.
         if path.resolve().is_relative_to(self._folder) and not self._use_saved:
             raise InputError(f"{self._key} lies within the results folder. {_SAVED}")
+        if self._upgraded and path.suffix == ".py" and path.exists():
+            return path  # Like the engine's, a bundled bot's code is held by the play version.
         return path if hash_of(path) == known else None
 
     def _found(self, name: str, known: str) -> Path:

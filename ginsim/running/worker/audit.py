@@ -15,14 +15,15 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from ginsim.bots import tracebacks
 from ginsim.bots.seating.copies import Copy
 from ginsim.bots.seating.seats import seat_callback
-from ginsim.engine.base import Batch, Engine
+from ginsim.engine.base import Engine
+from ginsim.engine.batches import Batch
 from ginsim.engine.decisions import NOBODY
 from ginsim.errors import InputError
 from ginsim.jit import disk_cache
-from ginsim.running.messages import AUDITING, Cause, Chunk, Setup
+from ginsim.running.messages import AUDITING, Cause, Chunk, FaultError, Setup
+from ginsim.running.worker import faults
 from ginsim.running.worker.causes import causes, last_result, row_of
 from ginsim.running.worker.state import WorkerState
 
@@ -203,7 +204,7 @@ class Auditor:
             for game, hands in sample:
                 for copy in plain:
                     copy.state.look()
-                if not _is_same(engine, game, hands):
+                if not _is_same(worker, setup, engine, (game, hands)):
                     return game, done
                 done += 1 / _HANDS_A_GAME if setup.single_hand else 1
                 spent = self._clock() - began
@@ -213,17 +214,12 @@ class Auditor:
         return None, done
 
 
-def _is_same(engine: Engine, game: int, hands: NDArray[Any]) -> bool:
-    again = engine.hands_of(*divmod(game, engine.players))
-    try:
-        return all(
-            last_result(engine) == row_of(engine, [row[n].tolist() for n in engine.hand_columns])
-            for row, _ in zip(hands, again, strict=True)
-        )
-    except tracebacks.STRATEGY_ERRORS as error:
-        tracebacks.pass_on_interrupt(error)
-        engine.table.watch.asked = NOBODY
-        return False
+def _is_same(worker: WorkerState, setup: Setup, engine: Engine, game: Game) -> bool:
+    number, hands = game
+    rows = [row_of(engine, [row[name].tolist() for name in engine.hand_columns]) for row in hands]
+    with contextlib.suppress(FaultError), faults.guard(worker, setup, engine):
+        return rows == [last_result(engine) for _ in engine.hands_of(number)]
+    return False
 
 
 def _stop_at(engine: Engine, clock: Callable[[], float], deadline: float) -> None:

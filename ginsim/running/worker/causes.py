@@ -5,11 +5,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ginsim.bots import tracebacks
 from ginsim.engine.base import Engine
 from ginsim.engine.decisions import NOBODY
 from ginsim.errors import InputError
-from ginsim.running.messages import Cause, Setup
+from ginsim.running.messages import Cause, FaultError, Setup
+from ginsim.running.worker import faults
 from ginsim.running.worker.state import WorkerState
 
 _FEWEST_HANDS, _MOST_HANDS, _SECONDS = 24, 600, 0.2
@@ -30,7 +30,7 @@ def causes(worker: WorkerState, setup: Setup, game: int) -> dict[int, Cause]:
 
     def who_differs(other: Engine) -> set[int]:
         for number, steps in enumerate(first, game):
-            for pair in itertools.zip_longest(steps, _steps(other, number)):
+            for pair in itertools.zip_longest(steps, _steps(worker, setup, other, number)):
                 if pair[0] != pair[1]:
                     return {step[0] for step in pair if step} - {NOBODY}
         return set()
@@ -39,7 +39,7 @@ def causes(worker: WorkerState, setup: Setup, game: int) -> dict[int, Cause]:
         engine, began, hands = fresh(), clock(), 0
         first: list[list[Step]] = []
         while hands < _FEWEST_HANDS or (hands < _MOST_HANDS and clock() - began < _SECONDS):
-            first.append(_steps(engine, game + len(first)))
+            first.append(_steps(worker, setup, engine, game + len(first)))
             hands += max(engine.table.public.hands_played, 1)
         if any(first[0][-1] == (player, _FAULT) for player in plain):
             return {}  # A second copy of it can't play, as when the first has locked a database.
@@ -60,8 +60,7 @@ def causes(worker: WorkerState, setup: Setup, game: int) -> dict[int, Cause]:
 
 def last_result(engine: Engine) -> list[Any]:
     """The row of the hand that has just been closed."""
-    public = engine.table.public
-    result = public.results[public.hands_played - 1]
+    result = engine.table.public.result
     return row_of(engine, [getattr(result, name) for name in engine.hand_columns])
 
 
@@ -70,7 +69,7 @@ def row_of(engine: Engine, values: list[Any]) -> list[Any]:
     return [each if isinstance(each, int) else each[: engine.players] for each in values]
 
 
-def _steps(engine: Engine, game: int) -> list[Step]:
+def _steps(worker: WorkerState, setup: Setup, engine: Engine, game: int) -> list[Step]:
     """Each decision of a game and each hand's result, up to any fault."""
     steps: list[Step] = []
 
@@ -78,13 +77,12 @@ def _steps(engine: Engine, game: int) -> list[Step]:
         steps.extend(zip(log["player"].tolist(), log.tolist(), strict=True))
 
     try:
-        for log in engine.hands_of(*divmod(game, engine.players)):
-            add(log)
-            # A result can differ by itself only for the melds that the last player declared.
-            steps.append((steps[-1][0] if steps else NOBODY, last_result(engine)))
-    except tracebacks.STRATEGY_ERRORS as error:
-        tracebacks.pass_on_interrupt(error)
+        with faults.guard(worker, setup, engine):
+            for log in engine.hands_of(game):
+                add(log)
+                # A result can differ by itself only for the melds that the last player declared.
+                steps.append((steps[-1][0] if steps else NOBODY, last_result(engine)))
+    except FaultError as error:
         add(engine.log())
-        steps.append((engine.table.watch.asked, _FAULT))
-        engine.table.watch.asked = NOBODY
+        steps.append((error.fault.player, _FAULT))
     return steps

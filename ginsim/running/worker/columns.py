@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.engine.base import Batch, Engine
+from ginsim.engine.base import Engine
+from ginsim.engine.batches import Batch
 
 KEYS = ("matchup", "deal_set", "game")
 Columns = Iterator[tuple[str, NDArray[Any]]]

@@ -12,20 +12,39 @@ from ginsim.bots.naming import paths
 from ginsim.engine.base import Engine
 from ginsim.engine.decisions import NEW_GAME, NOBODY
 from ginsim.errors import IllegalMoveError
-from ginsim.running.messages import Crash, Fault, Setup
+from ginsim.running.messages import Crash, Fault, FaultError, Setup
 from ginsim.running.worker.state import WorkerState
 
 _SECRET_LENGTH, _SECRET_FILE = 8, 16_384
 
 
-def from_error(worker: WorkerState, setup: Setup, engine: Engine, error: BaseException) -> Fault:
-    """The fault behind an exception that stopped play."""
-    tracebacks.pass_on_interrupt(error)
-    if engine.table.watch.asked == NOBODY:
-        raise error
-    refused = isinstance(error, IllegalMoveError) and not error.args
-    cause = engine.explain_refusal() if refused else tracebacks.cause(error)
-    return _fault(worker, setup, engine, cause, tracebacks.where(error))
+@contextlib.contextmanager
+def guard(worker: WorkerState, setup: Setup, engine: Engine) -> Iterator[None]:
+    """Turns what a strategy raises into a FaultError. ginsim's own errors pass through."""
+    try:
+        yield
+    except tracebacks.STRATEGY_ERRORS as error:
+        tracebacks.pass_on_interrupt(error)
+        if engine.table.watch.asked == NOBODY:
+            raise
+        cause = (
+            engine.explain_refusal(error)
+            if isinstance(error, IllegalMoveError)
+            else tracebacks.cause(error)
+        )
+        raise FaultError(_fault(worker, setup, engine, cause, tracebacks.where(error))) from None
+
+
+@contextlib.contextmanager
+def guarded_table(
+    worker: WorkerState, setup: Setup, engine: Engine | None = None
+) -> Iterator[Engine]:
+    """A table under `guard`, for a task that ends at any fault, be that its earlier crash."""
+    if worker.crash:
+        raise FaultError(from_crash(worker, setup, worker.crash))
+    engine = engine or worker.table(setup)
+    with guard(worker, setup, engine):
+        yield engine
 
 
 def from_crash(worker: WorkerState, setup: Setup, crash: Crash) -> Fault:

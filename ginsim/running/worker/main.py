@@ -18,7 +18,7 @@ from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from ginsim.bots import tracebacks
-from ginsim.errors import InputError, RunError
+from ginsim.errors import InputError, InternalError, RunError
 from ginsim.running.messages import ENDING_SECONDS
 from ginsim.running.worker import console, protection
 from ginsim.running.worker.state import WorkerState
@@ -119,11 +119,11 @@ def _signal_group(name: str) -> None:
 def _reply(worker: WorkerState, task: bytes) -> Any:
     try:
         return worker.run(*pickle.loads(task))
-    except (InputError, KeyboardInterrupt) as error:
+    except (InputError, RunError, KeyboardInterrupt) as error:
         return error
     except MemoryError:
         return RunError("A worker ran out of memory. Try fewer --jobs.")
-    except Exception:
+    except (Exception, InternalError):
         return RunError(f"A worker failed within ginsim itself:\n{traceback.format_exc()}")
 
 

@@ -1,21 +1,21 @@
-"""The worker's task that plays a chunk of deal sets."""
+"""Plays a chunk of deal sets within a worker."""
 
 import time
 
 from ginsim.bots.loading import loader
-from ginsim.bots.tracebacks import STRATEGY_ERRORS
-from ginsim.engine.base import Buffers, Engine
+from ginsim.engine.base import Engine
+from ginsim.engine.batches import Buffers
 from ginsim.engine.counters import look_size
-from ginsim.running.messages import Chunk, Crash, Fault, Played, Seen
+from ginsim.running.messages import Chunk, Fault, FaultError, Played, Seen
 from ginsim.running.tally import Sums, Tally
 from ginsim.running.worker import faults
 from ginsim.running.worker.audit import Auditor, Sample
 from ginsim.running.worker.state import WorkerState
 
 
-def play_chunk(worker: WorkerState, chunk: Chunk, crash: Crash | None) -> Played:
+def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
     """Plays the chunk, or the part of it before a fault, and audits some of it."""
-    setup, fault = chunk.setup, None
+    setup, crash, fault = chunk.setup, worker.crash, None
     if crash and crash.auditing:
         worker.kept(Auditor).give_up(crash.seconds)
     elif crash:
@@ -26,10 +26,11 @@ def play_chunk(worker: WorkerState, chunk: Chunk, crash: Crash | None) -> Played
             chunk = chunk._replace(deal_sets=before, seconds=None)
         engine, sample = worker.table(setup), Sample()
         try:
-            played = _play(engine, chunk, fault, sample)
+            with faults.guard(worker, setup, engine):
+                played = _play(engine, chunk, fault, sample)
             break
-        except STRATEGY_ERRORS as error:
-            fault = faults.from_error(worker, setup, engine, error)
+        except FaultError as error:
+            fault = error.fault
     if worker.is_tainted():
         return played
     handed_over = [engine.table.seats[p].policy.handed_over for p in range(engine.players)]

@@ -1,14 +1,15 @@
-"""The worker's task that loads a strategy and, if it can, compiles it."""
+"""Loads a strategy within a worker and, if it can, compiles it."""
 
 from ginsim.bots.compiling.compiler import why_not_compiled
 from ginsim.bots.naming.params import bind
 from ginsim.errors import InputError
-from ginsim.running.messages import TRANSLATING, Crash, Prepared, Request
+from ginsim.running.messages import TRANSLATING, Prepared, Request
 from ginsim.running.worker.state import WorkerState
 
 
-def prepare(worker: WorkerState, request: Request, crash: Crash | None) -> Prepared:
+def prepare(worker: WorkerState, request: Request) -> Prepared:
     """The strategy's files and parameters, and whether it runs compiled."""
+    crash = worker.crash
     if crash and crash.loading:
         raise InputError(f"{request.name} can't be loaded: it {crash.cause}.")
     strategy, source, uses = worker.load(request.name, request.origin, request.game, request.params)

@@ -1,4 +1,4 @@
-"""The worker's task that plays chosen games again, and keeps every decision."""
+"""Plays chosen games again within a worker, and keeps every decision."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ginsim.bots.tracebacks import STRATEGY_ERRORS
 from ginsim.cards.notation import show_card, show_cards
 from ginsim.cards.sets import is_card
 from ginsim.engine.base import Engine
 from ginsim.engine.counters import GameResult
 from ginsim.engine.decisions import NEW_GAME
-from ginsim.running.messages import Crash, Replayed, Setup
+from ginsim.running.messages import FaultError, Replayed, Setup
 from ginsim.running.worker import columns, faults
 from ginsim.running.worker.state import WorkerState
 
@@ -21,31 +20,25 @@ _CARD_CODES = np.array([*(np.cumsum([is_card(card) for card in range(64)]) - 1),
 """Each card's place among the names. NO_CARD, being -1, gets the last entry."""
 
 
-def replay_games(
-    worker: WorkerState, setup: Setup, games: Sequence[int], tell: bool, crash: Crash | None
-) -> Replayed:
-    """With `tell`, each hand is also described for a reader, up to any fault."""
-    fault = crash and faults.from_crash(worker, setup, crash)
+def replay_games(worker: WorkerState, setup: Setup, games: Sequence[int], tell: bool) -> Replayed:
+    """After a crash, play stops at the deal of its hand, whose moves the dead worker has logged."""
+    fault = worker.crash and faults.from_crash(worker, setup, worker.crash)
+    crashed = worker.crash and worker.empty_table(setup, worker.crash)
     engine = worker.table(setup)
     recorder = _Recorder(engine, tell)
     try:
-        for game in games:
-            ended = fault and fault.game == game
-            if ended and _before_the_deal(worker, setup, crash):
-                break
-            if not recorder.play(game, fault.hand if fault and ended else None):
-                break
-    except STRATEGY_ERRORS as error:
+        with faults.guard(worker, setup, engine):
+            for game in games:
+                if fault and crashed and fault.game == game:
+                    if crashed.table.watch.question != NEW_GAME:
+                        recorder.play(game, last_deal=fault.hand)
+                    recorder.break_off(crashed)
+                    break
+                recorder.play(game)
+    except FaultError as error:
         recorder.break_off(engine)
-        fault = faults.from_error(worker, setup, engine, error)
-    else:
-        if crash:
-            recorder.break_off(worker.empty_table(setup, crash))
+        fault = error.fault
     return Replayed({} if fault else recorder.tables(setup.matchup, games), recorder.told, fault)
-
-
-def _before_the_deal(worker: WorkerState, setup: Setup, crash: Crash | None) -> bool:
-    return bool(worker.empty_table(setup, crash).table.watch.question == NEW_GAME)
 
 
 class _Recorder:
@@ -55,28 +48,26 @@ class _Recorder:
         self._hands, self._games = bytearray(), bytearray()
         self.told: list[dict[str, Any]] = []
 
-    def play(self, game: int, last_deal: int | None) -> bool:
-        """Plays a game and returns True, or stops after dealing the hand `last_deal`."""
+    def play(self, game: int, last_deal: int | None = None) -> None:
+        """Plays a game, or stops after dealing the hand `last_deal`."""
         engine = self._engine
-        table, steps, public = engine.table, engine.steps, engine.table.public
+        table, public = engine.table, engine.table.public
         table.logging = True
-        steps.start_game(table, *divmod(game, engine.players))
+        engine.start_game(game)
         while not table.game_over:
-            steps.deal(table)
+            engine.step(one_move=True)
             if self._tell:
                 dealt = [show_cards(table.seats[p].hand).split() for p in range(engine.players)]
                 self.told.append({"hand": public.hands_played, "dealt": dealt})
             if public.hands_played == last_deal:
-                return False
-            steps.play_hand(table)
-            steps.close_hand(table)
+                return
+            engine.step()
             self._logs.append(engine.log())
-            self._hands += bytes(public.results[public.hands_played - 1])
+            self._hands += bytes(public.result)
             if self._tell:
                 self.told[-1] |= {"moves": _told(engine), **engine.describe_ending()}
                 self.told[-1]["scores"] = public.scores[: engine.players]
         self._games += bytes(table.game)
-        return True
 
     def break_off(self, engine: Engine) -> None:
         """Tells the moves of the hand that a fault ended."""

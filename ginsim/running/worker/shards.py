@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from ginsim.engine.base import Batch, Engine
+from ginsim.engine.base import Engine
+from ginsim.engine.batches import Batch
 from ginsim.running.worker import columns
 
 

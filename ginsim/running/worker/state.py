@@ -1,8 +1,6 @@
 """What a process that plays keeps between tasks: its strategies, and the memory for its table."""
 
 import contextlib
-import ctypes
-import pkgutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -22,14 +20,14 @@ from ginsim.bots.strategy import Strategy
 from ginsim.engine.base import Engine
 from ginsim.engine.decisions import NOBODY, Watch
 from ginsim.games.registry import GAMES, engine_of
-from ginsim.running.messages import LOADING, Crash, Setup
+from ginsim.running.messages import LOADING, Call, Crash, FaultError, Setup
 from ginsim.running.worker.status import Status
 
 T = TypeVar("T")
 
 
 class WorkerState:
-    """Runs tasks. Each is a function that takes the worker first, and a `crash` by keyword."""
+    """Runs tasks, and is the first argument of each."""
 
     def __init__(self, memory: Any = None, debug: bool = False) -> None:
         """With `debug`, all plays as plain Python."""
@@ -49,6 +47,7 @@ class WorkerState:
         self.acts_on_import: set[str] = set()
         """The strategies that write files or start programs when they are imported."""
         self.has_users_code = False
+        self.crash: Crash | None = None
 
     def kept(self, kind: "Callable[[WorkerState], T]") -> T:
         """This worker's one object of a class, such as its auditor, which is made on first use."""
@@ -56,23 +55,27 @@ class WorkerState:
             self._kept[kind] = kind(self)
         return cast(T, self._kept[kind])
 
-    def run(self, task: str, sources: Iterable[Source], args: Any, crash: Crash | None) -> Any:
-        """Runs the function that `task` names, such as `module:function`."""
+    def run(self, call: Call, sources: Iterable[Source], crash: Crash | None = None) -> Any:
+        """Runs a task. `crash` is what became of the last worker that tried it."""
         self._sources |= {source.digest: source for source in sources}
-        function = pkgutil.resolve_name(task)
+        self.crash = crash
         for digest, uses in self.uses.items():
             self.read[digest] |= uses.data
         self.uses.clear()
-        with self.status.showing_compiler(), tracking.noting(self._whose):
+        with self.status.compiler.listening(), tracking.noting(self._whose):
             while True:
                 self._watch.asked, self._in_task = NOBODY, []
                 try:
-                    result = function(self, *args, crash=crash)
+                    result = call.task(self, *call.args, **call.kwargs)
+                except FaultError:
+                    if not self.is_tainted():
+                        raise
+                else:
+                    if not self.is_tainted():
+                        return result
                 finally:
                     self._watch.asked = NOBODY
                     self.flush()
-                if not self.is_tainted():
-                    return result
                 for copy in self._in_task:
                     copy.state.tainted = False
 
@@ -215,5 +218,5 @@ class WorkerState:
         memory = None if crash else self.status.table
         engine = engine_of(game)(rules, len(setup.entrants), setup.seed, setup.single_hand, memory)
         if crash:
-            ctypes.memmove(ctypes.addressof(engine.table), crash.table, ctypes.sizeof(engine.table))
+            engine.restore(crash.table)
         return engine

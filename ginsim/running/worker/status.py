@@ -5,19 +5,17 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from numba.core import event
-
+from ginsim.jit.waits import CompilerWaits
 from ginsim.running.messages import COMPILING, HEADER_BYTES, SHARED_BYTES
 
 
-class Status(event.Listener):  # type: ignore[misc]
+class Status:
     """A byte for each thing that the worker may be doing, and then its table."""
 
     def __init__(self, memory: Any = None) -> None:
         self._flags = memoryview(memory or bytearray(SHARED_BYTES))
         self.table = self._flags[HEADER_BYTES:]
-        self._depth = 0
-        self._began = self._compiling = 0.0
+        self.compiler = CompilerWaits(self._show_compiling)
 
     @contextlib.contextmanager
     def showing(self, doing: int) -> Iterator[None]:
@@ -28,30 +26,9 @@ class Status(event.Listener):  # type: ignore[misc]
         finally:
             self._flags[doing] = before
 
-    @contextlib.contextmanager
-    def showing_compiler(self) -> Iterator[None]:
-        """Tells the parent of each wait that is the compiler's, and not the strategy's."""
-        with (
-            event.install_listener("numba:compile", self),
-            event.install_listener("numba:compiler_lock", self),
-        ):
-            yield
-
     def clock(self) -> float:
         """Seconds that stand still while code is compiled, or is read from the store."""
-        return time.perf_counter() - self._compiling
+        return time.perf_counter() - self.compiler.seconds
 
-    def on_start(self, happening: Any) -> None:
-        """Part of being Numba's listener."""
-        self._depth += 1
-        if self._depth == 1:
-            self._began = time.perf_counter()
-        if happening.kind == "numba:compile":
-            self._flags[COMPILING] = 1
-
-    def on_end(self, happening: Any) -> None:
-        """Ends what `on_start` began."""
-        self._depth -= 1
-        if self._depth == 0:
-            self._compiling += time.perf_counter() - self._began
-            self._flags[COMPILING] = 0
+    def _show_compiling(self, compiling: bool) -> None:
+        self._flags[COMPILING] = compiling

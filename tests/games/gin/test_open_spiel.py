@@ -47,7 +47,7 @@ def misjudges(held, discard):
 def replay(engine, log):
     """OpenSpiel's points for the non-dealer, who is its player 0; None if it forbids the knock."""
     public, pack = engine.table.public, engine.table.pack
-    result = public.results[public.hands_played - 1]
+    result = public.result
     state = GAME.new_initial_state()
     for player in (1 - result.dealer, result.dealer):
         start = 32 + 10 * ((player + engine.table.watch.rotation) % 2)
@@ -94,8 +94,8 @@ def test_hands_score_the_same(players):
     engine = table(*players, big_gin=False, undercut_on_tie=False, seed=11)
     outcomes = Counter()
     for game in range(140):
-        for log in engine.hands_of(*divmod(game, 2)):
-            result = engine.table.public.results[engine.table.public.hands_played - 1]
+        for log in engine.hands_of(game):
+            result = engine.table.public.result
             sign = -1 if result.winner == result.dealer else 1
             theirs = replay(engine, log)
             assert theirs in (sign * result.points, None)

@@ -2,21 +2,25 @@ import numpy as np
 import pytest
 from support.tables import table
 
+from ginsim.games.gin.dealing import close_hand
 from ginsim.games.gin.rules import Outcome
+from ginsim.jit.kernels import Kernel
+
+CLOSE_HAND = Kernel(close_hand, stored=False)
 
 
 def game_of(hands, **rules):
     """Puts hands, each a winner and points, on the score sheet. Also gives each one's dealer."""
     engine = table(**rules)
     state, dealers = engine.table, []
-    engine.steps.start_game(state, 0, 0)
+    engine.start_game(0)
     for winner, points, *outcome in hands:
         assert not state.game_over
-        result = state.public.results[state.public.hands_played]
+        result = state.public.result
         result.winner, result.points = winner, points
         result.outcome = outcome[0] if outcome else Outcome.KNOCK
         dealers.append(state.public.dealer)
-        engine.steps.close_hand(state)
+        CLOSE_HAND(state)
     assert state.game_over
     return (state.game.total[:2], state.game.reached_target, state.game.winner), dealers
 

@@ -20,10 +20,9 @@ def scripted(*answers):
 
 
 def played(engine):
-    engine.steps.play_hand(engine.table)
-    engine.steps.close_hand(engine.table)
+    engine.step()
     moves = [(row["player"], Action(row["action"]).name) for row in engine.log()]
-    return moves, engine.table.public.results[0]
+    return moves, engine.table.public.result
 
 
 def drifting(take):
@@ -138,7 +137,8 @@ def test_the_longest_hand_fits_its_records():
     )
     _, result = played(engine)
     assert (result.turns, result.capped) == (1000, True)
-    assert engine.table.log_size == 3000 <= len(engine.table.log)
+    assert engine.table.log_size == 3000
+    assert engine.log().tobytes() in engine.snapshot()
     assert ctypes.sizeof(engine.table) < 2 << 20
 
 

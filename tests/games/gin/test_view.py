@@ -32,8 +32,7 @@ def test_swapping_hidden_cards_changes_nothing_in_the_view():
         theirs = f"2c 4d 6h 8s Tc Qd Ks 3s 5h {held}"
         engine = table(player, opponent, max_turns=6)
         stack(engine, MINE, theirs, "As", stock=f"Ac Ad Ah 3c 3d 3h {buried}")
-        engine.steps.play_hand(engine.table)
-        engine.steps.close_hand(engine.table)
+        engine.step()
         return [*seen, everything_in(engine.views[0])]
 
     assert len(seen_with("7d", "4s")) == 7
@@ -50,7 +49,7 @@ def test_the_view_tells_the_public_story():
     answers = iter([1, kit.parse_card("Ks"), 0, kit.parse_card("3c")])
     engine = table(player, lambda view, question: next(answers), max_turns=4)
     stack(engine, MINE, "2c 4d 6h 8s Tc Qd Ks 3s 5h 7d", "As", stock="Ac 3c 4c")
-    engine.steps.play_hand(engine.table)
+    engine.step()
     first, last = views[0], views[-2]
     assert (first["opening"], first["turn"], first["stock_size"], first["i_dealt"]) == (
         True,
@@ -75,7 +74,7 @@ def test_the_view_tells_the_public_story():
     with pytest.raises(IndexError):
         last["moves"][7]
     with pytest.raises(IndexError):
-        engine.views[0].last_hand  # noqa: B018
+        table().views[0].last_hand  # noqa: B018
 
 
 def test_earlier_hands_add_up_to_the_score():
@@ -126,7 +125,7 @@ def test_deals_go_to_seats_whatever_happened_before():
         engine = table(*players)
         return [
             {row["player"]: row["held"] for row in log[::-1]}
-            for log in engine.hands_of(5, rotation)
+            for log in engine.hands_of(10 + rotation)
         ]
 
     one, mirrored = dealt(["simple", "random"], 0), dealt(["greedy", "eager"], 1)

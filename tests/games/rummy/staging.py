@@ -47,8 +47,8 @@ class Scene:
         self.table, self.views = self.engine.table, self.engine.views
         self.public, self.view = self.table.public, self.views[0]
         self.table.logging = True
-        self.engine.steps.start_game(self.table, len(hands) - 1, 0)
-        self.engine.steps.deal(self.table)
+        self.engine.start_game((len(hands) - 1) * len(hands))
+        self.engine.step(one_move=True)
         self.asked, self._script = [], []
         rummy.parse(" ".join([*hands, pile, stock, melds]))
         for player, hand in enumerate(hands):
@@ -98,11 +98,10 @@ class Scene:
         """Plays answers such as `stock, play 5s 6s 7s, discard Kd` until they or the hand end."""
         self._script = script.split(", ")
         try:
-            self.engine.steps.play_hand(self.table)
+            self.engine.step()
         except ScriptEndedError:
             return self
         assert not self._script
-        self.engine.steps.close_hand(self.table)
         return self
 
     def refusal(self, script):
@@ -132,7 +131,7 @@ class Scene:
     @property
     def result(self):
         assert self.public.phase == Phase.OVER
-        return self.public.results[0]
+        return self.public.result
 
     @property
     def ending(self):

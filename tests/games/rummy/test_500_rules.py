@@ -10,8 +10,8 @@ from ginsim.kit import rummy
 @pytest.mark.parametrize(("players", "size"), [(2, 13), (3, 7), (4, 7)])
 def test_the_deal(players, size):
     engine = new_engine("rum500", players)
-    engine.steps.start_game(engine.table, 0, 0)
-    engine.steps.deal(engine.table)
+    engine.start_game(0)
+    engine.step(one_move=True)
     assert [rummy.count(view.hand) for view in engine.views] == [size] * players
 
 

@@ -3,14 +3,15 @@
 import pytest
 from games.rummy.staging import Scene, new_engine, seat_bots
 
+from ginsim.engine.state import history_of
 from ginsim.kit import rummy
 
 
 @pytest.mark.parametrize(("players", "size"), [(2, 10), (3, 7), (4, 7), (5, 6), (6, 6)])
 def test_the_deal(players, size):
     engine = new_engine("rummy", players)
-    engine.steps.start_game(engine.table, 0, 0)
-    engine.steps.deal(engine.table)
+    engine.start_game(0)
+    engine.step(one_move=True)
     view = engine.views[0]
     assert [rummy.count(each.hand) for each in engine.views] == [size] * players
     assert (view.pile, view.stock_size) == ([view.upcard], 51 - size * players)
@@ -18,16 +19,16 @@ def test_the_deal(players, size):
 
 def test_the_dealers_left_starts_and_the_deal_rotates_even_after_a_dead_hand():
     engine = seat_bots(new_engine("rummy", 3, max_turns=4, max_hands=5), ["greedy"] * 3)
-    logs = list(engine.hands_of(deal_set=1, rotation=0))
-    assert [result.dealer for result in engine.table.public.results[:5]] == [1, 2, 0, 1, 2]
+    logs = list(engine.hands_of(3))
+    assert [result.dealer for result in history_of(engine.table.public)[:5]] == [1, 2, 0, 1, 2]
     assert [log["player"][0] for log in logs] == [2, 0, 1, 2, 0]
 
 
 def test_each_player_gets_each_seat_of_a_deal_once():
     engine, dealt = new_engine("rummy", 4), []
     for rotation in range(4):
-        engine.steps.start_game(engine.table, 6, rotation)
-        engine.steps.deal(engine.table)
+        engine.start_game(6 * engine.players + rotation)
+        engine.step(one_move=True)
         dealt.append([(view.hand, view.dealer) for view in engine.views])
     assert dealt == [dealt[0][turn:] + dealt[0][:turn] for turn in range(4)]
 

@@ -3,6 +3,7 @@
 import pytest
 from games.rummy.staging import Scene
 
+from ginsim.errors import IllegalMoveError
 from ginsim.games.registry import resolve
 from ginsim.games.rummy.state import Ask
 from ginsim.kit import rummy
@@ -42,10 +43,17 @@ def test_a_strategy_without_call_always_calls():
 
 
 def test_the_caller_may_name_the_meld():
-    scene = Scene("rum500", "As Qh", "2c 2h", melds="2s 3s 4s | Ac Ad Ah", stock="9d")
-    scene.answering(*Ask).run("stock, done, discard As")
-    assert "can't play 2c 2h" in scene.refusal("call, place As 2c 2h")
-    assert scene.run("call, place As 2s 3s 4s").view.player(1).points_down == 1
+    def placing(meld):
+        scene = Scene("rum500", "As Qh", "2c 2h", melds="2s 3s 4s | Ac Ad Ah", stock="9d")
+        return scene.answering(*Ask), f"stock, done, discard As, call, place {meld}"
+
+    scene, script = placing("As 2c 2h")
+    with pytest.raises(IllegalMoveError):
+        scene.run(script)
+    assert "can't play 2c 2h" in scene.engine.explain_refusal()
+    assert (scene.pile, scene.hand(1)) == ("Kd As", "2c 2h")
+    scene, script = placing("As 2s 3s 4s")
+    assert scene.run(script).view.player(1).points_down == 1
 
 
 def test_a_call_may_empty_the_pile():

@@ -12,7 +12,6 @@ import ginsim
 from ginsim.bots.naming import finding
 from ginsim.bots.seating.seats import seat_callback
 from ginsim.errors import IllegalMoveError, InputError
-from ginsim.games.registry import engine_of
 from ginsim.games.rummy.rules import RUMMY
 from ginsim.games.rummy.state import Ask
 from ginsim.reporting.charts.field import fair_share
@@ -77,8 +76,8 @@ def test_shuffled_seats_still_give_each_player_every_hand():
     for deal_set in range(40):
         dealt = []
         for rotation in range(4):
-            engine.steps.start_game(engine.table, deal_set, rotation)
-            engine.steps.deal(engine.table)
+            engine.start_game(deal_set * engine.players + rotation)
+            engine.step(one_move=True)
             dealt.append([(view.hand, view.dealer) for view in engine.views])
         assert len({frozenset(own) for own in zip(*dealt, strict=True)}) == 1
         circles.add(tuple(engine.table.public.circle[:4]))
@@ -96,7 +95,7 @@ def test_the_charts_line_for_equal_players_allows_for_dead_hands():
 def test_bots_play_the_same_compiled_and_plain(preset):
     def logs(compiled):
         engine = seat_bots(new_engine(preset, 3, max_hands=3), BOTS, compiled)
-        return [log.tolist() for log in engine.hands_of(0, 1)]
+        return [log.tolist() for log in engine.hands_of(1)]
 
     assert logs(True) == logs(False)
 
@@ -167,12 +166,16 @@ def test_a_senseless_int_is_explained(question, answer, reason):
     for player in range(2):
         seat_callback(scene.engine, player, answers.get, answers)
     with pytest.raises(IllegalMoveError):
-        scene.engine.steps.play_hand(scene.table)
+        scene.engine.step()
     assert reason in scene.engine.explain_refusal()
 
 
 @pytest.mark.parametrize("answer", [True, None, [1, 2], 3.0])
 def test_an_answer_of_another_type_is_explained(answer):
-    for question, wanted in [(Ask.DRAW, "or STOCK"), (Ask.PLAY, "or DONE")]:
-        with pytest.raises(IllegalMoveError, match=wanted):
-            engine_of(RUMMY).questions[question].read(None, answer)
+    engine = new_engine("rummy")
+    for question, wanted in [(Ask.DRAW, "a card of the pile or STOCK"), (Ask.PLAY, "or DONE")]:
+        engine.table.watch.question = question
+        with pytest.raises(IllegalMoveError) as raised:
+            engine.questions[question].read(None, answer)
+        assert engine.explain_refusal(raised.value).startswith(f"returned {answer!r}, which is not")
+        assert engine.explain_refusal(raised.value).endswith(wanted)

@@ -36,22 +36,21 @@ def examples(count):
 
 def refereed_hands(engine):
     """Plays a game, and checks each hand against the referee."""
-    table, steps, players = engine.table, engine.steps, range(engine.players)
+    table, players = engine.table, range(engine.players)
     public, totals = table.public, [0] * engine.players
     table.logging = True
-    steps.start_game(table, 0, 0)
+    engine.start_game(0)
     circle = public.circle[: engine.players]
     assert (circle if engine.rules.seat_order == "as_named" else sorted(circle)) == list(players)
     assert circle[0] == 0
     while not table.game_over:
-        steps.deal(table)
+        engine.step(one_move=True)
         hands = [view.hand for view in engine.views]
         judge = Referee(engine.rules, hands, public.upcard, public.dealer, circle)
-        steps.play_hand(table)
-        steps.close_hand(table)
+        engine.step()
         for move in engine.log():
             judge.follow(move, str(engine.actions(move["action"])))
-        result, view = public.results[public.hands_played - 1], engine.views[0]
+        result, view = public.result, engine.views[0]
         outcome, scores = judge.verdict()
         totals = [total + score for total, score in zip(totals, scores, strict=True)]
         assert (list(RUMMY.outcomes)[result.outcome], view.last_hand.scores) == (
@@ -191,5 +190,5 @@ def test_writing_to_a_view_changes_nothing(preset):
     for inspect in (vandalise, lambda view, question: None):
         engine = new_engine(preset, max_hands=2)
         seat_wanderers(engine, 1, inspect)
-        logs.append([log.tolist() for log in engine.hands_of(0, 0)])
+        logs.append([log.tolist() for log in engine.hands_of(0)])
     assert logs[0] == logs[1]

@@ -9,7 +9,7 @@ from functools import partial, reduce
 from typing import Any
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
+from numba.extending import is_jitted
 
 from ginsim.bots.compiling.translation import stand_ins
 from ginsim.bots.compiling.translation.expressions import Expressions
@@ -43,7 +43,7 @@ class Calls(Expressions):
             return self._own(function, node)
         if is_named_tuple(function):
             return self._with_defaults(self.held(function), function, node, self.visit)
-        if isinstance(function, Dispatcher) or is_in_kit(function):
+        if is_jitted(function) or is_in_kit(function):
             return self._foreign(function, node)
         return self._built_in(function, node) or self.refuse(
             f"this call to {ast.unparse(node.func)}()"
@@ -102,7 +102,7 @@ class Calls(Expressions):
         written = self._bound(getattr(function, "py_func", function), node).arguments.get("out")
         if isinstance(function, Kernel):
             border = borders.to_machine_code
-        elif isinstance(function, Dispatcher):
+        elif is_jitted(function):
             border, written = borders.to_users_njit, None
         else:
             border = borders.to_python_code

@@ -10,7 +10,7 @@ from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
-from numba.core.errors import NumbaError
+from numba import NumbaError
 
 from ginsim.bots.compiling.translation import stand_ins
 from ginsim.bots.compiling.translation.definitions import RefusedError
