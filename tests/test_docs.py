@@ -1,84 +1,121 @@
-"""The manual is run as it is written."""
+"""The manual is run as it is written. support/manual.py says how to write its examples.
 
+$GINSIM_DOCS_PYTHON names the Python whose ginsim runs them. The default is this one.
+"""
+
+import os
 import re
-import runpy
-import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import click
 import pytest
+from support import manual
 
-import ginsim
 from ginsim import kit
 from ginsim.cli import main
+from ginsim.kit import rummy
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+README, REFERENCE = ROOT / "README.md", ROOT / "docs" / "reference"
+PAGES = [README, *sorted(ROOT.glob("docs/**/*.md"))]
+NOTES = [ROOT / "CHANGELOG.md", ROOT / "results/README.md", ROOT / "strategies/README.md"]
+PYTHON = os.environ.get("GINSIM_DOCS_PYTHON", sys.executable)
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+def each(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda p: p.relative_to(ROOT).as_posix())
 
 
-def commands(page):
-    lines = "".join(blocks(page, "(?:sh|console|bash)")).replace("\\\n", "").splitlines()
-    found = (re.match(r"(?:\$ )?ginsim (.*)", line) for line in lines)
-    return [shlex.split(match[1], comments=True) for match in found if match]
+def prose(page):
+    return re.sub(r"^```.*?^```$", "", page.read_text("utf-8"), flags=re.M | re.S)
 
 
-def write_bots(page):
-    """Runs each Python block, and gives the paths of those that are strategies."""
-    for number, code in enumerate(blocks(page, "python")):
-        named = re.match(r"# (\S+\.py)\n", code)
-        path = Path(named[1] if named else f"block_{number}.py")
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(code)
-        scope = runpy.run_path(str(path), run_name="__main__")
-        if "draw" in scope or "Strategy" in scope:
-            yield path, "rummy" if "rummy" in scope else "standard"
+def run_page(page):
+    shutil.copytree(ROOT / "examples", "examples")
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    command = [PYTHON, "-P", manual.__file__, page]
+    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_python_examples_run_and_their_bots_play(page):
-    for path, rules in write_bots(page):
-        results = ginsim.match(path, "random", rules=rules, hands=4, debug=True)
-        assert results.summary["matchups"][0]["fault"] is None
+@pytest.mark.slow
+@each([page for page in PAGES if manual.blocks(page)])
+def test_the_examples_print_what_the_page_shows(page):
+    done = run_page(page)
+    if done.returncode:
+        pytest.fail(done.stdout + done.stderr, pytrace=False)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_commands_parse_and_links_lead_somewhere(page):
-    context = click.Context(main)
-    for name, *arguments in commands(page):
-        if not name.startswith("-") and "--help" not in arguments:
-            assert main.get_command(context, name).make_context(name, arguments, context)
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+@pytest.mark.parametrize(
+    ("language", "text", "complaint"),
+    [
+        ("console", "$ ginsim match nosuchbot --until never --games lots", "ended with 2, not 0"),
+        ("console", "$ ginsim --version\n$ echo $?\n2", "ended with 0, not 2"),
+        ("console", "$ ginsim --version\nginsim, version 0.0.0", "-ginsim, version 0.0.0"),
+        ("console", "$ echo 1; echo 2\n1...", "+2"),
+        ("sh", "ginsim match nosuchbot simple --games 1e9", "ended with 2, not 0"),
+        ("sh", "ginsim match greedy simple", "belongs in a console block"),
+        ("pycon", ">>> 1 + 1\n3", "This block failed"),
+    ],
+)
+def test_a_wrong_example_fails(language, text, complaint):
+    Path("page.md").write_text(f"```{language}\n{text}\n```\n")
+    done = run_page("page.md")
+    assert done.returncode and complaint in done.stderr
+
+
+@each(PAGES)
+def test_no_example_escapes_being_run(page):
+    assert re.findall(r"^(?: {4,}| *\$ )ginsim .*|^ +```.*", prose(page), re.M) == []
+    files, uses = [], []
+    for language, text in manual.blocks(page):
+        if language in ("python", "toml"):
+            files.append(Path(manual.file_name(text)).stem)
+            uses += re.findall(r"^(?:from|import) .*", text, re.M)
+        elif language == "pycon":
+            uses += re.findall(r"^>>> .*", text, re.M)
+        elif language in manual.STEPS:
+            uses += [command for command, _, _ in manual.STEPS[language](text)]
+        else:
+            assert language == "text" and not re.search(r"^[ $]*ginsim |^>>> ", text, re.M)
+    assert [name for name in files if not re.search(rf"\b{name}\b", "\n".join(uses))] == []
+
+
+@each(PAGES)
+def test_commands_that_are_mentioned_exist(page):
+    for name, rest in re.findall(r"`ginsim\s(\w+)([^`]*)`", prose(page)):
+        command = main.get_command(click.Context(main), name)
+        options = {flag for param in command.params for flag in param.opts + param.secondary_opts}
+        assert set(re.findall(r"--[\w-]+", rest)) <= {*options, "--help"}
+    made = re.findall(r"`make ([\w-]+)", prose(page))
+    for language, text in manual.blocks(page):
+        made += re.findall(r"^make ([\w-]+)", text, re.M) if language == "sh" else []
+    assert set(made) <= set(re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.M))
+
+
+@each([*PAGES, *NOTES])
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
+            headings = re.findall(r"^#+ (.*)", prose(linked), re.M)
             assert anchor in {re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings}
 
 
-def test_the_tutorial_gets_the_figures_that_it_prints(cli):
-    page = ROOT / "docs" / "tutorial.md"
-    cli("new", "mine")
-    assert list(write_bots(page))
-    matches = [
-        command for command in commands(page) if command[0] == "match" and "--seed" in command
-    ]
-    assert len(matches) == 4
-    for command in matches:
-        said = " ".join(cli(*command, "--no-report").stdout.split())
-        assert re.search(r"won (\S+ \(.*?\))", said)[1] in " ".join(page.read_text().split())
+@pytest.mark.parametrize(
+    ("module", "pages"),
+    [(kit, ["view.md", "kit.md"]), (rummy, ["rummy-bots.md", "kit.md"])],
+    ids=["gin", "rummy"],
+)
+def test_the_reference_covers_the_view_and_the_kit(module, pages):
+    text = "".join(prose(REFERENCE / page) for page in pages)
+    names = [*module.__all__, *(name for name in dir(module.View) if not name.startswith("_"))]
+    assert [name for name in names if not re.search(rf"`(\w+\.)?{name}\b", text)] == []
 
 
-def test_the_references_cover_the_view_the_kit_and_every_page():
-    reference = "".join((ROOT / "docs" / name).read_text() for name in ("kit.md", "analysis.md"))
-    names = [
-        *(n for n, v in vars(kit).items() if n[0] != "_" and type(v) is not type(kit)),
-        *(name for name in dir(kit.View) if not name.startswith("_")),
-    ]
-    assert [name for name in names if not re.search(rf"`(kit\.|view\.)?{name}\b", reference)] == []
-    assert [
-        page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()
-    ] == []
+def test_the_readme_lists_every_page():
+    paths = [page.relative_to(ROOT).as_posix() for page in PAGES[1:]]
+    assert [path for path in paths if f"]({path})" not in prose(README)] == []
