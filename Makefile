@@ -37,11 +37,12 @@ $(BIN)/python:
 
 .PHONY: test-wheel test-git
 
+# WHEEL_VENV names a new folder in which to keep the environment that has the wheel.
 test-wheel: .venv/dev.stamp
 	rm -rf build dist
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 	rm -rf build
-	.ci/try-install $(PYTHON) "$(CURDIR)"/dist/*.whl
+	.ci/try-install $(PYTHON) "$(CURDIR)"/dist/*.whl $(if $(WHEEL_VENV),"$(WHEEL_VENV)")
 
 test-git:
 	.ci/try-install $(PYTHON) "git+file://$(CURDIR)"
