@@ -109,7 +109,7 @@ class Options(BaseModel):
             raise unknown(kind, key, cls.model_fields)
         if error["type"] == "missing":
             raise InputError(f"The {kind} {key} is missing.")
-        reason = error["msg"].replace("Input should", "it should")
+        reason = error["msg"].replace("Input should", "it should").partition(", unable to")[0]
         raise InputError(
             f"{key} can't be {reprlib.repr(error['input'])}: {reason[0].lower()}{reason[1:]}."
         )

@@ -3,6 +3,7 @@
 $GINSIM_DOCS_PYTHON names the Python whose ginsim runs them. The default is this one.
 """
 
+import inspect
 import os
 import re
 import shutil
@@ -112,7 +113,8 @@ def test_links_lead_somewhere(page):
 )
 def test_the_reference_covers_the_view_and_the_kit(module, pages):
     text = "".join(prose(REFERENCE / page) for page in pages)
-    names = [*module.__all__, *(name for name in dir(module.View) if not name.startswith("_"))]
+    members = [*inspect.getmembers(module), *inspect.getmembers(module.View)]
+    names = [name for name, value in members if name[0] != "_" and not inspect.ismodule(value)]
     assert [name for name in names if not re.search(rf"`(\w+\.)?{name}\b", text)] == []
 
 

@@ -72,6 +72,7 @@ def tune(strategy: str, **options: Any) -> None:
 @click.command()
 @click.argument("file", metavar="FILE.toml")
 @play_options
+@stopping_options
 def run(file: str, **options: Any) -> None:
     """Play the experiment in a file.
 

@@ -69,7 +69,6 @@ def calibration(name, each, samples, seed):
 @pytest.mark.parametrize(("name", "late"), [(DEFAULT_POLICY, 0.15), ("greedy", 0.3)])
 def test_the_chance_of_an_undercut_is_right_in_each_third_of_the_hand(name, late):
     thirds = calibration(name, each=700, samples=6, seed=1)
-    print(thirds)
     for predicted, happened in thirds:
         assert predicted == pytest.approx(happened, abs=0.05)
     assert thirds[2][1] > late, "late knocks are far from safe, as uniform samples would have it"

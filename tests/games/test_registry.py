@@ -12,7 +12,7 @@ from ginsim.games.registry import GAMES, PRESETS, engine_of
 from ginsim.options import Choice
 from ginsim.reporting import rows
 
-MANUAL = "".join(page.read_text() for page in (Path(__file__).parents[1] / "docs").rglob("*.md"))
+MANUAL = "".join(page.read_text() for page in (Path(__file__).parents[2] / "docs").rglob("*.md"))
 each_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
 
