@@ -4,7 +4,6 @@ Habits are weights on traits of a hand, such as its deadwood at this stage. A sa
 uniform one, and then swaps cards with the stock, keeping the swaps that the weights favour.
 """
 
-from enum import IntEnum
 from math import exp
 from typing import Any
 
@@ -32,35 +31,9 @@ _SWAPS = 400
 _LEVELS = 32
 _ODDS = 1 << 30
 _GIN_PENALTY = 1e6
-
-
-class Trait(IntEnum):
-    """Something about a hand, and after BY the part of the evidence that it is weighed with."""
-
-    DEADWOOD = 0
-    DEADWOOD_BY_STAGE = 1
-    DEADWOOD_BY_KNOWN = 2
-    DEADWOOD_BY_DISCARD = 3
-    KNOCKABLE_BY_LEAD = 4
-    LOOSE = 5
-    LOOSE_BY_STAGE = 6
-    HIGHEST_LOOSE_BY_DISCARD = 7
-    PAIRED_BY_STAGE = 8
-    KNOWN_BUT_LOOSE = 9
-    MISSED_MELDS = 10
-    MISSED_EXTENSIONS = 11
-    LAYOFFS_BY_STAGE = 12
-    UNDERCUTS_BY_STAGE = 13
-    DEADWOOD_BY_STAGE_AND_MY_KNOCK = 14
-    DEADWOOD_BY_STAGE_AND_KNOWN = 15
-    DEADWOOD_BY_EARLIER_DISCARD = 16
-    HIGHEST_LOOSE_BY_EARLIER_DISCARD = 17
-    UNDERCUTS_BY_LEAD_AND_STAGE = 18
-    UNDERCUTS_BY_MY_DEADWOOD = 19
-    UNDERCUTS_BY_STAGE_AND_MY_CHOICE = 20
-
-
-HABITS_SHAPE = len(Trait), _LEVELS, _LEVELS
+_TRAITS = 21
+"""How many `traits` gives. The first is the deadwood."""
+HABITS_SHAPE = _TRAITS, _LEVELS, _LEVELS
 
 
 @record
@@ -114,7 +87,7 @@ def gather(evidence: Evidence, public: Public, seat: Seat) -> None:
 
 @kernel
 def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
-    """The context and the value of each Trait, in order."""
+    """Things about a hand, each as the evidence that it is weighed with, and then its value."""
     melds = safest_melds(hand, 0)
     loose = unmelded(hand, melds)
     deadwood, stage = points(loose), evidence.stage
@@ -132,11 +105,12 @@ def traits(hand: int, evidence: Evidence) -> tuple[tuple[int, int], ...]:
         (0, count_bits(loose)),
         (stage // 2, count_bits(loose)),
         (evidence.last_discard, highest),
+        # Loose cards that are two thirds of a meld.
         (stage // 3, count_bits(loose & (loose << 1 | loose >> 1 | paired_ranks(loose)))),
         (0, count_bits(loose & evidence.known)),
-        (0, count_bits(_completing(loose) & evidence.refused)),
-        (0, count_bits(fitting_cards(melds) & evidence.refused)),
-        (stage // 3, count_bits(loose & evidence.my_fits)),
+        (0, count_bits(_completing(loose) & evidence.refused)),  # Melds that it let go.
+        (0, count_bits(fitting_cards(melds) & evidence.refused)),  # Extensions that it let go.
+        (stage // 3, count_bits(loose & evidence.my_fits)),  # Its layoffs.
         (stage // 2, undercuts),
         (stage // 3 * 2 + i_may_knock, coarse),
         (min(stage // 3, 3) * 4 + min(known, 3), coarse),
@@ -157,7 +131,7 @@ def _completing(cards: int) -> int:
 @kernel
 def _plausibility(hand: int, evidence: Evidence, habits: Habits) -> float:
     found = traits(hand, evidence)
-    _, deadwood = found[Trait.DEADWOOD.value]
+    _, deadwood = found[0]
     total = -_GIN_PENALTY if deadwood == 0 else 0.0
     for trait, (context, value) in enumerate(found):
         total += habits[trait, context, value]

@@ -44,8 +44,8 @@ class Example(Record):
 def find_habits(worker: WorkerState, setup: Setup) -> Habits:
     """The habits of the second player against the first. They are learnt once, and stored."""
     players = [
-        (entrant.source, worker.strategy(setup, position).dependencies.key, entrant.params)
-        for position, entrant in enumerate(setup.entrants)
+        (entrant.source, worker.strategy(setup, player).dependencies.key, entrant.params)
+        for player, entrant in enumerate(setup.entrants)
     ]
     name = disk_cache.digest("habits", players, setup.rules, setup.single_hand)
     if stored := disk_cache.read(name):

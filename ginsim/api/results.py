@@ -20,10 +20,13 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """A match, tournament or sweep, as it stands in its results folder."""
+    """A match, tournament or sweep, as it stood in its results folder when this was made."""
 
     def __init__(self, run: "Run") -> None:
-        self._run = run
+        self._run, self._ledger = run, run.ledger_stamp()
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
     @property
     def path(self) -> Path:
@@ -111,7 +114,9 @@ class Results:
         """Writes report.html, charts/ and tables/ into the folder, and returns the page's path."""
         from ginsim.reporting.page import write_report
 
-        return write_report(self._run, self.summary, self._contents)
+        same = self._run.ledger_stamp() == self._ledger
+        now = self if same else Results(self._run.open(self.path))
+        return write_report(now._run, now.summary, now._contents)
 
     def __repr__(self) -> str:
         state = "" if self.summary["finished"] else "unfinished "

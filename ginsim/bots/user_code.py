@@ -19,7 +19,8 @@ _LIBRARIES = tuple(f"{folder}{os.sep}" for folder in (_GINSIM, *_STDLIB, *_SITES
 def is_users(filename: str) -> bool:
     """Whether a file belongs to a strategy, and not to ginsim or a library."""
     in_bots = filename.startswith(f"{_GINSIM / 'strategies'}{os.sep}")
-    return in_bots or not filename.startswith(("<frozen", *_LIBRARIES))
+    # A library's Cython files have names that don't say where they are.
+    return in_bots or not (filename.startswith(("<frozen", *_LIBRARIES)) or filename[-4:] == ".pyx")
 
 
 def is_users_module(module: object) -> bool:

@@ -33,7 +33,9 @@ def report(folder: str, as_json: bool) -> None:
 @click.argument("folder", metavar="DIR")
 @click.argument("name", required=False)
 @click.option("--out", metavar="FILE", help="Where to write it, as .pdf, .svg or .png.")
-@click.option("--width", metavar="INCHES", help="3.4 fits one of two columns.  [default: 7.2]")
+@click.option(
+    "--width", metavar="INCHES", help="3.4 or 8.6cm fits one column of two.  [default: 7.2]"
+)
 @click.option("--height", metavar="INCHES", help="[default: what the chart needs]")
 def chart(folder: str, name: str | None, out: str | None, **size: str | None) -> None:
     """Draw one chart at the size that a paper needs.

@@ -21,7 +21,7 @@ class Watch(Record):
 
     decisions: int
     asked: int
-    """The position of the player who is deciding, or NOBODY."""
+    """The player who is deciding, or NOBODY."""
     question: int
     answer: int
     deal_set: int

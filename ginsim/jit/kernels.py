@@ -1,11 +1,11 @@
 """The decorators that compile ginsim's functions.
 
 Numba's own disk cache sees only a function's own file and trusts whatever it reads back, so
-kernels keep their machine code in `store`.
+kernels keep their machine code in `disk_cache`.
 """
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 from numba import types
@@ -27,10 +27,11 @@ OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "forceinline": False}
 """For everything that ginsim compiles. Left unset, `forceinline` would pass on to callees."""
 CALLEE_OPTIONS = OPTIONS | {"pipeline_class": AsPart}
 """For what only compiled code calls."""
+_NUMBERS = {int: types.int64, bool: types.boolean}
 
 
 class Cache(NullCache):  # type: ignore[misc]
-    """Keeps a function's machine code in the store, under the function's name."""
+    """Keeps a function's machine code in the disk cache, under the function's name."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function.__module__, function.__qualname__
@@ -86,16 +87,9 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
             with settings.overruled():
                 return super().compile(arguments)
         except Exception as error:
-            if self._is_as_declared(arguments) and not isinstance(error, MemoryError):
+            if _is_as_declared(self.py_func, arguments) and not isinstance(error, MemoryError):
                 raise InternalError(f"ginsim's own {self.__name__}() doesn't compile") from error
             raise
-
-    def _is_as_declared(self, arguments: tuple[Any, ...]) -> bool:
-        """Whether these are the types that it was written for, so that no caller is at fault."""
-        declared = [kind for name, kind in self.py_func.__annotations__.items() if name != "return"]
-        return arguments == tuple(
-            types.int64 if kind is int else getattr(kind, "_numba_type_", None) for kind in declared
-        )
 
     def compiled(self, *arguments: Any) -> Any:
         """Numba's record of the version for these argument types."""
@@ -106,6 +100,17 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         """Where the machine code for these argument types starts, for `calls.call`."""
         result = self.compiled(*arguments)
         return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _is_as_declared(annotated: Any, given: Sequence[Any]) -> bool:
+    """Whether a function or a NamedTuple got the types that it was written for."""
+    declared = [kind for name, kind in annotated.__annotations__.items() if name != "return"]
+    return len(declared) == len(given) and all(
+        _is_as_declared(kind, each.types)
+        if getattr(each, "instance_class", None) is kind and hasattr(kind, "_fields")
+        else each == _NUMBERS.get(kind, getattr(kind, "_numba_type_", None))
+        for kind, each in zip(declared, given, strict=True)
+    )
 
 
 def _is_whole(kind: Any) -> bool:

@@ -74,6 +74,8 @@ def linking_works() -> bool:
             whole = njit(pipeline_class=AsWhole)(_test_whole)
             if (whole(3), whole(0)) != (8, -1):
                 return False
+        except MemoryError:
+            raise
         except Exception:
             return False
         disk_cache.write("linking works", b"")

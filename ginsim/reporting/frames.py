@@ -78,7 +78,7 @@ def with_names(summary: Json, rows: pd.DataFrame) -> pd.DataFrame:
         raise InputError("These rows have no column matchup, so their players can't be named.")
     tables = [[player["name"] for player in each["players"]] for each in summary["matchups"]]
     names = list(dict.fromkeys(name for table in tables for name in table))
-    # The last code of each matchup is for nobody, who is position -1.
+    # The last code of each matchup is for nobody, who is player -1.
     codes = np.array([[*map(names.index, table), -1] for table in tables])
     matchup = rows["matchup"].to_numpy()
     points = pd.DataFrame([each["point"] for each in summary["matchups"]])

@@ -39,15 +39,15 @@ class Sample:
         """The first player's score by block of deals."""
         return Blocks.of(self.tally.blocks, self.tally.block_sizes(), len(self.names))
 
-    def win_rate(self, position: int = 0, alpha: float = ALPHA) -> Estimate:
+    def win_rate(self, place: int = 0, alpha: float = ALPHA) -> Estimate:
         """A player's share of the games. A stopping rule fixes the level itself."""
         sets, seats = self.tally.deal_sets, len(self.names)
         if self.watched_at is not None:
-            if position == 0 or seats == 2:
+            if place == 0 or seats == 2:
                 scores = self.tally.scores()
-                return confidence_sequence(scores[::-1] if position else scores, self.watched_at)
+                return confidence_sequence(scores[::-1] if place else scores, self.watched_at)
             alpha = anytime_alpha(sets, alpha)
-        score = self.tally[f"players.{position}.score"]
+        score = self.tally[f"players.{place}.score"]
         return intervals.win_rate(sets, score.y, score.yy, seats=seats, alpha=alpha)
 
     def per_game(self, count: str) -> Estimate:
@@ -84,7 +84,7 @@ def samples_of(run: Run) -> list[Sample]:
 
 
 def winners(samples: list[Sample]) -> dict[int, int]:
-    """The winner's position in each two-player matchup that is decided after Holm's adjustment."""
+    """The winner's place in each two-player matchup that is decided after Holm's adjustment."""
     pairs = [sample.number for sample in samples if sample.usable and len(sample.names) == 2]
     decided = holm(pairs, lambda number, alpha: samples[number].win_rate(0, alpha).excludes(0.5))
     return {number: 0 if samples[number].win_rate().above(0.5) else 1 for number in decided}
@@ -112,13 +112,13 @@ def describe(run: Run, sample: Sample, winner: int | None) -> Json:
         "outcome_rates": {
             name: sample.rate(f"outcomes.{name}")._asdict() for name in run.game.outcomes
         },
-        "players": [_player(run, sample, position) for position in range(len(sample.names))],
+        "players": [_player(run, sample, place) for place in range(len(sample.names))],
     }
 
 
-def _player(run: Run, sample: Sample, position: int) -> Json:
-    player = run.manifest.matchups[sample.number].players[position]
-    own, win_rate = f"players.{position}", sample.win_rate(position)
+def _player(run: Run, sample: Sample, place: int) -> Json:
+    player = run.manifest.matchups[sample.number].players[place]
+    own, win_rate = f"players.{place}", sample.win_rate(place)
     estimates = {
         "win_rate": win_rate,
         "margin": sample.per_game(f"{own}.margin"),

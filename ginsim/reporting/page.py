@@ -65,9 +65,9 @@ def _rules(run: Run) -> dict[str, str]:
 def _strategies(run: Run) -> TextTable:
     rows = {}
     for matchup in run.manifest.matchups:
-        for position, player in enumerate(matchup.players):
+        for place, player in enumerate(matchup.players):
             record = run.manifest.strategies[player.strategy]
-            varied = matchup.point if position == 0 else {}
+            varied = matchup.point if place == 0 else {}
             params = [
                 f"{name} varied" if name in varied else f"{name}={spell(value)}"
                 for name, value in player.params.items()

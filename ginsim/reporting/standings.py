@@ -14,7 +14,7 @@ from ginsim.stats.estimate import ALPHA, Estimate, average
 from ginsim.stats.ratings import Pairing, Ratings, linked, rate_players
 
 Seat = tuple[Sample, int]
-"""A matchup, and a player's position in it."""
+"""A matchup, and a player's place in it."""
 
 
 def of_strategies(game: Game, samples: list[Sample], matchups: list[Json]) -> list[Json]:
@@ -22,8 +22,8 @@ def of_strategies(game: Game, samples: list[Sample], matchups: list[Json]) -> li
     seats: dict[str, list[Seat]] = {name: [] for sample in samples for name in sample.names}
     usable = [sample for sample in samples if sample.usable]
     for sample in usable:
-        for position, name in enumerate(sample.names):
-            seats[name].append((sample, position))
+        for place, name in enumerate(sample.names):
+            seats[name].append((sample, place))
     rows = [_row(name, game, own, matchups) for name, own in seats.items()]
     if len(samples[0].names) > 2:
         ranked = rows if usable else []
@@ -72,7 +72,7 @@ def best_point(samples: list[Sample], standings: list[Json]) -> Json | None:
 def _row(name: str, game: Game, seats: Sequence[Seat], matchups: list[Json]) -> Json:
     """A player's figures, averaged over its matchups."""
     tables = [matchups[sample.number] for sample, _ in seats]
-    players = [matchups[sample.number]["players"][position] for sample, position in seats]
+    players = [matchups[sample.number]["players"][place] for sample, place in seats]
     keys = ["win_rate", "margin", "points_per_hand"]
     keys += [f"{outcome}_rate" for outcome in game.winning_outcomes]
     keys += [f"{activity}_per_hand" for activity in game.activities]
@@ -81,7 +81,7 @@ def _row(name: str, game: Game, seats: Sequence[Seat], matchups: list[Json]) -> 
         columns.setdefault(f"{outcome}_rate", [table["outcome_rates"][outcome] for table in tables])
     estimates = {key: average([Estimate(**e) for e in column]) for key, column in columns.items()}
     if len(seats) > 1 and seats[0][0].watched_at is None:
-        sides = [s.blocks().opposite() if position else s.blocks() for s, position in seats]
+        sides = [s.blocks().opposite() if place else s.blocks() for s, place in seats]
         # Blocks give the tighter interval, except that they are too few to bound a clean sweep.
         estimates["win_rate"] = min(pooled_win_rate(sides), estimates["win_rate"], key=_width)
     return {
@@ -114,7 +114,7 @@ def _ahead_at_table(sample: Sample) -> list[Edge]:
     """Who is ahead of whom. How shares vary together isn't kept, so intervals must not overlap."""
 
     def apart(pair: Edge, alpha: float) -> bool:
-        first, second = (sample.win_rate(position, alpha) for position in pair)
+        first, second = (sample.win_rate(place, alpha) for place in pair)
         return second.high is not None and first.above(second.high)
 
     order = sorted(range(len(sample.names)), key=lambda seat: -(sample.win_rate(seat).value or 0))

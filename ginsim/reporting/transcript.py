@@ -50,7 +50,7 @@ def _hand(hand: Json, names: list[str]) -> Iterator[str]:
 
 
 def _result(result: Json, names: list[str]) -> Iterator[str]:
-    totals = [result[f"total_{position}"] for position in range(len(names))]
+    totals = [result[f"total_{player}"] for player in range(len(names))]
     if result["reached_target"] is not None:
         yield f"{names[result['reached_target']]} reached the target."
     ending = "A draw" if result["winner"] is None else f"{names[result['winner']]} wins"

@@ -65,7 +65,7 @@ def notes(summary: Json) -> Iterator[str]:
         yield f"{_stops(summary)} Intervals are widened to stay valid under the stopping rule."
     if summary["best"] and len(summary["matchups"]) > 1:
         yield (
-            "Picking the best point flatters its win rate, so the interval above and the "
+            "Picking the best point flatters its win rate, so the verdict's interval and the "
             "differences from the best are widened to allow for the choice. For an unbiased "
             "figure, play that point again with a new seed."
         )
@@ -101,7 +101,7 @@ def _of_field(summary: Json, ranked: list[Json]) -> Verdict:
         evidence += f" Against {runner_up['name']}, the runner-up, it {meeting}."
     rivals = [row["name"] for row in ranked[1:] if row["rank_range"][0] == 1]
     if top["rank_range"] == [1, 1] and _keeps_neighbours(summary):
-        headline = f"Seated in this order, {top['name']} wins most of the {len(ranked)}."
+        headline = f"In this seat order, {top['name']} wins more often than any other player."
     elif top["rank_range"] == [1, 1]:
         headline = f"{top['name']} is the strongest of {len(ranked)}."
     else:

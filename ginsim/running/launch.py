@@ -86,6 +86,12 @@ def resume(
         sources = find_sources(run, run.manifest.strategies, use_saved)
         findings = Findings(run.manifest.strategies, sources, time.time())
         experiment = _resized(run, size)
+        ended = sum(bool(progress.fault or progress.stopped) for progress in run.matchups)
+        if ended and experiment.size > run.manifest.experiment.size:
+            notices.say(
+                f"A matchup that ended early gets no more games. That is {ended} of this run's "
+                f"{len(run.matchups)}."
+            )
         run.manifest = run.manifest.model_copy(update={"experiment": experiment})
         left = (len(run.unplayed(n)) * len(m.players) for n, m in enumerate(run.manifest.matchups))
         locking.check_space(experiment, sum(left), path)
@@ -181,7 +187,7 @@ def _resized(run: Run, size: Mapping[str, object]) -> Experiment:
         raise InputError(f"This run counts {unit}, so extend it with --{unit}.")
     if new.size < old.size:
         raise InputError(
-            f"--{unit} is the new total, so it can't be below this run's {old.size:,}."
+            f"This run was set to play {old.size:,} {unit}, and the new total can't be below that."
         )
     return new
 

@@ -163,7 +163,7 @@ class Written(NamedTuple):
     text: str
 
 
-class Typed:
+class InputWanted:
     """A debugging worker asks for a line of input."""
 
 

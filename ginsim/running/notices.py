@@ -9,7 +9,7 @@ from datetime import timedelta
 from ginsim.errors import harmless
 
 _LOG_SECONDS = 15.0
-_COMPILING = "Compiling. This happens once after installing ginsim or editing a strategy."
+_COMPILING = "Compiling code that is new or was edited. It is stored for the next time."
 
 
 class Notices:

@@ -19,7 +19,7 @@ class Tally(BaseModel):
     """Everything that the statistics need, whether or not rows were recorded.
 
     Counts of the table are `hands`, `games`, `draws`, `turns`, `capped_hands`, `capped_games` and
-    `outcomes.<outcome>`. Counts of the player at position P are `players.P.score` (2 for a game
+    `outcomes.<outcome>`. Counts of player P are `players.P.score` (2 for a game
     won; 1 each for a two-player draw), `.margin`, `.points`, `.won.<outcome>` and the game's
     activities.
     """

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numba
 import pytest
+from numba import TypingError
 from support.runs import GINSIM, bot, command, other_ginsim
 
 import ginsim
 from ginsim.errors import InternalError
-from ginsim.jit import linking
+from ginsim.jit import disk_cache, linking
 from ginsim.jit.kernels import Kernel
+from ginsim.kit import World
 
 MATCH = ["match", "mine.py", "simple", "--games", 20, "--seed", 1, "--jobs", 1, "--no-report"]
 
@@ -37,6 +39,35 @@ def test_a_kernel_that_fails_for_its_own_types_is_ginsims_failure():
         Kernel(misspelt, stored=False)(3)
     with pytest.raises(TypeError, match="needs an int"):
         Kernel(misspelt, stored=False)(3.5)
+
+    def also_misspelt(world: World, again: bool) -> int:
+        return world.sede
+
+    with pytest.raises(InternalError):
+        Kernel(also_misspelt, stored=False)(World(1, 2), True)
+    with pytest.raises(TypingError):
+        Kernel(also_misspelt, stored=False)(World("cards", 2), True)
+
+
+def test_a_users_own_njit_function_is_the_users_to_mend(cli):
+    top = "from numba import njit\n@njit\ndef late(x):\n    import math\n    return x"
+    bot("mine.py", top, draw="return view.turn > 5000 and late(1) > 0")
+    assert "mine.py, line 5: import math" in cli(*MATCH).stderr
+
+
+def test_a_legacy_generator_over_new_bits_is_seeded():
+    top = "import numpy as np\nR = np.random.RandomState(np.random.PCG64())"
+    bot("mine.py", top, draw="return bool(R.normal() > 1)")
+    one, other = (ginsim.match("mine.py", "simple", games=6, seed=1, jobs=1) for _ in range(2))
+    assert len(one.games) == 6
+    assert one.hands.equals(other.hands)
+
+
+def test_the_folders_that_the_cache_ignores_have_no_kernels():
+    for name in disk_cache._NEVER_COMPILED - {"strategies"}:
+        files = list((Path(ginsim.__file__).parent / name).rglob("*.py"))
+        assert files
+        assert not [path for path in files if "jit.kernels" in path.read_text(encoding="utf-8")]
 
 
 @pytest.mark.slow

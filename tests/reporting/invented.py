@@ -39,6 +39,9 @@ class InventedRun:
             [names for names, _ in tables], points or [{}] * len(tables), kind, experiment
         )
 
+    def ledger_stamp(self):
+        return 0, 0
+
     def shards(self, table, matchup=None):
         if self.manifest.experiment.record not in ("hands", table):
             return []

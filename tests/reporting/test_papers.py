@@ -94,5 +94,7 @@ def test_the_command_lists_and_writes_charts(cli):
     assert cli("chart", "run").stdout.split() == ginsim.load("run").charts
     cli("chart", "run", "ratings", "--width", 3.4, "--out", "ratings.svg")
     assert 'width="244.8pt"' in Path("ratings.svg").read_text()
+    cli("chart", "run", "ratings", "--width", "10.16cm", "--out", "ratings.svg")
+    assert 'width="288pt"' in Path("ratings.svg").read_text()
     assert "ratings.pdf" in cli("chart", "run", "ratings", "--out", "x.doc", status=2).stderr
     assert "Can't write" in cli("chart", "run", "ratings", "--out", "no/x.pdf", status=2).stderr

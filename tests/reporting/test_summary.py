@@ -141,7 +141,7 @@ def test_a_sweep_allows_for_having_picked_the_best(tmp_path, until):
 
 def test_a_table_of_three_gets_shares_and_the_games_own_counts(tmp_path):
     summary = summarize(InventedRun(tmp_path, [("abc", (1, 4, 1))], 200, game=OTHER_GAME))
-    assert summary["verdict"] == "Seated in this order, b wins most of the 3."
+    assert summary["verdict"] == "In this seat order, b wins more often than any other player."
     assert column(summary, "elo") == [None] * 3
     assert column(summary, "rank_range") == [[1, 1], [2, 3], [2, 3]]
     assert sum(rate["value"] for rate in column(summary, "win_rate")) == pytest.approx(1)

@@ -208,6 +208,19 @@ def test_a_finished_run_can_be_extended(cli):
     assert (grown / "experiment.toml").read_text() == (whole / "experiment.toml").read_text()
 
 
+def test_older_results_write_the_report_of_the_folder_as_it_is():
+    short = ginsim.match("greedy", "simple", games=30, seed=1, jobs=1)
+    ginsim.resume(short, games=60, jobs=1)
+    assert "of 60 games" in short.report().read_text(encoding="utf-8")
+    assert len(short.games) == 30
+
+
+def test_extending_says_which_matchups_get_no_more_games(cli):
+    stopped = ginsim.match("greedy", "random", until="decided", games=4000, seed=1, jobs=1)
+    said = cli("resume", stopped.path, "--games", 8000, "--no-report").stderr
+    assert "gets no more games. That is 1 of this run's 1." in said
+
+
 def test_a_changed_strategy_or_engine_is_refused(cli):
     file = bot("mine.py")
     whole = ginsim.match(file, "simple", **SMALL).path

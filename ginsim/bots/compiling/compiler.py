@@ -7,7 +7,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from numba import TypingError, UnsupportedError, types
+from numba import TypingError, UnsupportedBytecodeError, UnsupportedError, types
 
 from ginsim.bots.compiling import fallback, hints
 from ginsim.bots.compiling.translation.definitions import RefusedError
@@ -38,7 +38,8 @@ def decide(public, seat, question):
             pass
     return in_python(({number}, public, seat, question, used))
 """
-_THE_STRATEGYS = RefusedError, TypingError, UnsupportedError, TypeError, ValueError
+_UNSUPPORTED = RefusedError, UnsupportedError, UnsupportedBytecodeError
+_THE_STRATEGYS = *_UNSUPPORTED, TypingError, TypeError, ValueError
 """What a strategy's own code can bring about while it is compiled."""
 _REASON = re.compile(re.escape(REFUSAL).replace(r"\{\}", "(.*?)") + "$", re.M)
 

@@ -135,5 +135,9 @@ def _seed(key: int, generators: list[Any]) -> None:
         seed = (key + offset) % (1 << 32)
         if isinstance(generator, np.random.Generator):
             generator.bit_generator.state = type(generator.bit_generator)(seed).state
+        elif isinstance(generator, np.random.RandomState) and (
+            not isinstance(bits := generator._bit_generator, np.random.MT19937)
+        ):
+            generator.set_state(dict(type(bits)(seed).state))  # It has no `seed` that works.
         else:
             generator.seed(seed)

@@ -1,6 +1,7 @@
 """Draws a chart at a given size in ginsim's style, whatever the user's own settings are."""
 
 import io
+import re
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ginsim.errors import InputError
 from ginsim.options import Options
@@ -18,6 +19,7 @@ from ginsim.reporting.charts.style import FULL_WIDTH, settings, width
 
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 """Equal runs give equal files."""
+_PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
 
 
 class Look(Options):
@@ -26,6 +28,12 @@ class Look(Options):
     width: float = Field(default=FULL_WIDTH, ge=3, le=20)
     height: Annotated[float, Field(ge=1, le=40)] | None = None
     style: dict[str, Any] = Field(default={})
+
+    @field_validator("width", "height", mode="before")
+    @classmethod
+    def _in_inches(cls, size: Any) -> Any:
+        found = re.fullmatch(r"\s*(\d+\.?\d*)\s*(in|cm|mm)\s*", str(size))
+        return float(found[1]) / _PER_INCH[found[2]] if found else size
 
 
 class StyledFigure(Figure):

@@ -32,7 +32,7 @@ from ginsim.running.messages import (
     TRANSLATING,
     Call,
     Crash,
-    Typed,
+    InputWanted,
     Written,
 )
 
@@ -101,7 +101,7 @@ class WorkerProcess:
         began = time.monotonic()
         try:
             self._send(pickle.dumps((call, new, crash)))
-            while isinstance(reply := pickle.load(self._process.stdout), Written | Typed):
+            while isinstance(reply := pickle.load(self._process.stdout), Written | InputWanted):
                 if isinstance(reply, Written):
                     print(reply.text, end="", flush=True)
                 else:

@@ -78,6 +78,11 @@ class Run:
         """How many have been played in all matchups."""
         return sum(progress.tally["hands"].y for progress in self.matchups)
 
+    def ledger_stamp(self) -> tuple[int, int]:
+        """Changes whenever the folder's ledger does."""
+        status = (self.path / LEDGER).stat()
+        return status.st_size, status.st_mtime_ns
+
     def unplayed(self, matchup: int) -> range:
         """The deal sets that a matchup has yet to play."""
         progress = self.matchups[matchup]

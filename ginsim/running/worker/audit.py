@@ -97,7 +97,7 @@ class Auditor:
         self._credit, self._gave_up, self._debugged = 0.0, False, False
         self._met: set[object] = set()
         self._owed: dict[str, Effort] = {}
-        """What is left to do for newly compiled code, by its name in the store."""
+        """What is left to do for newly compiled code, by its name in the disk cache."""
         self._import_seconds: dict[str, float] = {}
 
     def give_up(self, seconds: float) -> None:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 from typing import Any, TextIO
 
-from ginsim.running.messages import Typed, Written
+from ginsim.running.messages import InputWanted, Written
 
 
 class _Console(io.RawIOBase):
@@ -27,7 +27,7 @@ class _Console(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         if not (count := self._unread.readinto(buffer)):
-            self._send(Typed())
+            self._send(InputWanted())
             self._unread = io.BytesIO(self._receive())
             count = self._unread.readinto(buffer)
         return count

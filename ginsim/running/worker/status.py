@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from ginsim.jit.waits import CompilerWaits
@@ -15,7 +16,7 @@ class Status:
     def __init__(self, memory: Any = None) -> None:
         self._flags = memoryview(memory or bytearray(SHARED_BYTES))
         self.table = self._flags[HEADER_BYTES:]
-        self.compiler = CompilerWaits(self._show_compiling)
+        self.compiler = CompilerWaits(partial(self._flags.__setitem__, COMPILING))
 
     @contextlib.contextmanager
     def showing(self, doing: int) -> Iterator[None]:
@@ -27,8 +28,5 @@ class Status:
             self._flags[doing] = before
 
     def clock(self) -> float:
-        """Seconds that stand still while code is compiled, or is read from the store."""
+        """Seconds that stand still while code is compiled, or is read from the disk cache."""
         return time.perf_counter() - self.compiler.seconds
-
-    def _show_compiling(self, compiling: bool) -> None:
-        self._flags[COMPILING] = compiling

@@ -62,7 +62,7 @@ def test_equal_bots_split_every_deal_set():
 def test_a_seat_is_not_called_strength_and_shuffling_takes_its_edge_away():
     table = {"rules": "rum500", "games": 3000, **QUICK}
     named = ginsim.match("greedy", "greedy", "random", **table).summary
-    assert named["verdict"] == "Seated in this order, greedy wins most of the 3."
+    assert named["verdict"] == "In this seat order, greedy wins more often than any other player."
     assert any("seat_order=shuffled" in note for note in named["notes"])
     mixed = ginsim.match("greedy", "greedy", "random", set={"seat_order": "shuffled"}, **table)
     assert mixed.summary["verdict"].startswith("Undecided") and not mixed.summary["notes"]
