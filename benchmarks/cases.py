@@ -139,6 +139,37 @@ def studies(bench: Bench) -> Iterator[Row]:
     )
 
 
+def competition(bench: Bench) -> Iterator[Row]:
+    """A folder of 50 bots, and then the same with three of them replaced."""
+    for case, form, games in [("files", "", 1000), ("classes", "--class", 100)]:
+        bench.run(f"ginsim new {case}.py {form}")
+        starter, folder = (bench.folder / f"{case}.py").read_text(), bench.folder / case
+        folder.mkdir()
+        command, runs = f"ginsim tournament {case}/ --games {games} --seed 1 --no-report --json", []
+        for week, (numbers, reuse) in enumerate(
+            [(range(50), ""), ((7, 23, 41), f"--reuse {case}0")]
+        ):
+            for number in numbers:
+                limit = f"{(number + week) % 11} and view.turn < {12 + number // 11 * 4}"
+                (folder / f"bot{number:02}.py").write_text(
+                    re.sub(r"(self\.)?params\.knock_at", limit, starter)
+                )
+            runs.append(bench.run(f"{command} --out {case}{week} {reuse}"))
+        first, second = (json.loads(run.output)["timing"]["seconds"] for run in runs)
+        measured = f"{runs[0].wall:.1f} s in all, {first:.1f} of them playing"
+        yield Row(f"50 {case}, {games:,} games a matchup", measured, runs[0].wall, "s")
+        measured = f"{runs[1].wall:.1f} s in all, {second:.1f} of them playing"
+        yield Row(
+            "Three replaced, with --reuse: playing",
+            measured,
+            second / first,
+            "× the first",
+            at_most=0.2,
+        )
+        yield Row("The same: the whole command", "", runs[1].wall / runs[0].wall, "× the first")
+        yield Row("Its report", "", bench.run(f"ginsim report {case}1").wall, "s")
+
+
 def limits(bench: Bench) -> Iterator[Row]:
     """The most matchups that a run may have, each of few games."""
     field = (f"greedy:knock_at={k % 10},score_weight={k}" for k in range(100))
@@ -276,6 +307,7 @@ GROUPS = (
     users,
     rummy,
     studies,
+    competition,
     limits,
     commands,
     calls,

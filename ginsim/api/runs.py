@@ -31,14 +31,17 @@ def match(*strategies: Strategy, **options: Any) -> "Results":
     """Plays strategies at one table, each deal once per seat rotation.
 
     The options are those of the command: `games` or `hands`, `rules`, `set` (a dict), `seed`,
-    `record`, `until`, `until_within`, `timeout`, `jobs`, `scheduler`, `out`, `debug`,
-    `save_data`, `fail_fast` and `progress`. `report=True` also writes the report.
+    `record`, `until`, `until_within`, `timeout`, `memory`, `jobs`, `scheduler`, `out`, `reuse`,
+    `debug`, `save_data`, `fail_fast` and `progress`. `report=True` also writes the report.
     """
     return _play("match", strategies, options)
 
 
 def tournament(*strategies: Strategy, **options: Any) -> "Results":
-    """Plays every pair (of all bundled bots, if none is named), or `gauntlet` against each."""
+    """Plays every pair (of all bundled bots, if none is named), or each `gauntlet` against all.
+
+    A folder stands for the strategies in it.
+    """
     return _play("tournament", strategies, options)
 
 
@@ -48,9 +51,9 @@ def sweep(*strategies: Strategy, vary: Mapping[str, Any], **options: Any) -> "Re
 
 
 def tune(strategy: Strategy, against: Any, vary: Mapping[str, Any], **options: Any) -> "Results":
-    """Searches for the best parameters, and confirms them on fresh deals.
+    """Searches for the best parameters, and compares them with the defaults on fresh deals.
 
-    The winner's spec is in the results' `summary["tuning"]["best"]`.
+    The spec to use is in the results' `summary["tuning"]["best"]`.
     """
     return _play("tune", [strategy], options | {"against": against, "vary": vary})
 
@@ -71,24 +74,30 @@ def resume(
 ) -> "Results":
     """Finishes a run that was stopped or damaged, or extends it to `games` or `hands` in all."""
     report, execution, fixed = _split(options)
-    for key in [*fixed, *(key for key in ("out", "save_data") if getattr(execution, key))]:
+    for key in [*fixed, *(key for key in ("out", "reuse", "save_data") if getattr(execution, key))]:
         raise InputError(f"A run's {key} can't be changed when it is resumed.")
     path, size = Path(folder).expanduser(), {"games": games, "hands": hands}
     return _reported(launch.resume(path, size, use_saved_sources, execution, _finish), report)
 
 
-def check(strategy: Strategy, **options: Any) -> "list[Finding]":
-    """The findings of `ginsim check`, each with a `check`, a `status` and a `detail`."""
-    return list(findings(strategy, **options))
+def check(strategy: Strategy, **options: Any) -> "list[Finding] | dict[str, list[Finding]]":
+    """The findings of `ginsim check`, each with a `check`, a `status` and a `detail`.
+
+    For a folder, it returns those of each entry by its name.
+    """
+    found = {name: list(each) for name, each in findings(strategy, **options)}
+    return found.get("", found)
 
 
-def findings(strategy: Strategy, **options: Any) -> "Iterator[Finding]":
-    """The same, one by one as they are made."""
+def findings(strategy: Strategy, **options: Any) -> "Iterator[tuple[str, Iterable[Finding]]]":
+    """The same, one by one as they are made. A lone strategy has an empty name."""
     from ginsim.running import checking
 
     _, execution, settings = _split(options)
     objects = Objects()
-    return checking.check(objects.spec(strategy), settings, execution, objects.sources)
+    spec = objects.spec(strategy)
+    entries = None if objects.sources else checking.check_folder(spec, settings, execution)
+    return entries or iter([("", checking.check(spec, settings, execution, objects.sources))])
 
 
 def load(folder: str | os.PathLike[str]) -> "Results":
@@ -105,8 +114,7 @@ def _play(kind: str, strategies: Iterable[Any], options: dict[str, Any]) -> "Res
     if "against" in settings:
         settings["against"] = objects.specs([settings["against"]])
     if "gauntlet" in settings:
-        named = objects.specs([settings["gauntlet"]])
-        settings["gauntlet"] = named[0] if len(named) == 1 else named
+        settings["gauntlet"] = objects.specs([settings["gauntlet"]])
     return _start(Experiment.of(settings), execution, objects.sources, report)
 
 

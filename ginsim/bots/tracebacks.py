@@ -46,9 +46,9 @@ def where(error: BaseException) -> str | None:
     """The innermost line of a user's file that the error passed through."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return show_line(error.filename, error.lineno)
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if frame.lineno and is_users(frame.filename):
-            return show_line(frame.filename, frame.lineno)
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if line and is_users(frame.f_code.co_filename):
+            return show_line(frame.f_code.co_filename, line)
     return None
 
 

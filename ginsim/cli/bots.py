@@ -10,6 +10,7 @@ from ginsim.cli.common import (
     game_option,
     jobs_option,
     json_option,
+    memory_option,
     print_json,
     rules_options,
     timeout_option,
@@ -39,10 +40,11 @@ def new(name: str, as_class: bool, rules: str | None) -> None:
 
 
 @click.command()
-@click.argument("strategy")
+@click.argument("strategy", metavar="STRATEGY|FOLDER")
 @rules_options
 @click.option("--seed", metavar="N", help="[default: 1]")
 @timeout_option
+@memory_option
 @jobs_option
 @json_option
 def check(strategy: str, as_json: bool, **options: Any) -> None:
@@ -53,16 +55,25 @@ def check(strategy: str, as_json: bool, **options: Any) -> None:
     """
     from ginsim.api.runs import findings
 
-    found = []
-    for finding in findings(strategy, **options):
-        found.append(finding)
-        if not as_json:
-            status = click.style(f"{finding.status:7}", _COLOURS[finding.status])
-            click.echo(status + harmless(f"{finding.check:12} {finding.detail}"))
-    passed = all(finding.status != "failed" for finding in found)
+    reports: dict[str, dict[str, Any]] = {}
+    for name, each in findings(strategy, **options):
+        found = []
+        if name and not as_json:
+            click.echo(click.style("\n" * bool(reports) + harmless(name), bold=True))
+        for finding in each:
+            found.append(finding)
+            if not as_json:
+                status = click.style(f"{finding.status:7}", _COLOURS[finding.status])
+                click.echo(status + harmless(f"{finding.check:12} {finding.detail}"))
+        passed = all(finding.status != "failed" for finding in found)
+        reports[name] = {"passed": passed, "checks": [finding._asdict() for finding in found]}
+    failed = [name for name, report in reports.items() if not report["passed"]]
     if as_json:
-        print_json({"passed": passed, "checks": [finding._asdict() for finding in found]})
-    raise SystemExit(0 if passed else 1)
+        print_json(reports.get("") or {"passed": not failed, "strategies": reports})
+    elif "" not in reports:
+        total = f"\n{len(reports) - len(failed)} of {len(reports)} passed."
+        click.echo(harmless(total + f" Failed: {', '.join(failed)}." * bool(failed)))
+    raise SystemExit(1 if failed else 0)
 
 
 @click.command()

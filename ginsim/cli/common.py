@@ -57,6 +57,7 @@ seed_option = click.option("--seed", metavar="N", help="[default: a fresh one, p
 timeout_option = click.option(
     "--timeout", metavar="SECONDS", help="Limit per decision.  [default: 30]"
 )
+memory_option = click.option("--memory", metavar="SIZE", help="Limit per bot.  [default: 2GB]")
 jobs_option = click.option("--jobs", metavar="N", help="Worker processes.  [default: all cores]")
 size_options = _together(
     click.option("--games", metavar="N", help="Whole games per matchup.  [default: 1000]"),
@@ -69,9 +70,12 @@ vary_option = click.option(
     callback=_pairs,
     help="Values such as 0..10, 0..1:0.25 or 10,25.",
 )
-stopping_options = _together(
+comparing_options = _together(
     click.option("--until", metavar="decided", help="Stop once there is a clear winner."),
-    click.option("--until-within", metavar="0.5%", help="Stop once the win rate is this exact."),
+    click.option(
+        "--until-within", metavar="0.5%|POINTS", help="Stop once the result is this exact."
+    ),
+    click.option("--reuse", metavar="DIR", help="Take unchanged matchups from an earlier run."),
 )
 execution_options = _together(
     jobs_option,
@@ -90,6 +94,7 @@ play_options = _together(
     click.option("--record", metavar="hands|games|summary", help="Rows to keep.  [default: hands]"),
     click.option("--save-data", is_flag=True, help="Copy the bots' data files to the results too."),
     timeout_option,
+    memory_option,
     debug_option,
     execution_options,
 )
@@ -130,5 +135,8 @@ def play_and_present(call: str, *args: Any, as_json: bool, report: bool, **optio
 
     results = getattr(runs, call)(*args, **options)
     present(results, as_json, report)
-    if any(matchup["fault"] for matchup in results.summary["matchups"]):
+    summary = results.summary
+    tried = summary["tuning"]["trials"] if summary["tuning"] else []
+    faulted = [*(each["fault"] for each in summary["matchups"]), *(t["forfeits"] for t in tried)]
+    if summary["left_out"] or any(faulted):
         raise SystemExit(1)

@@ -4,13 +4,13 @@ from typing import Any
 
 import click
 
-from ginsim.cli.common import play_and_present, play_options, stopping_options, vary_option
+from ginsim.cli.common import comparing_options, play_and_present, play_options, vary_option
 
 
 @click.command()
 @click.argument("strategies", nargs=-1, metavar="A B [C ...]")
 @play_options
-@stopping_options
+@comparing_options
 def match(strategies: tuple[str, ...], **options: Any) -> None:
     """Play strategies against each other on mirrored deals.
 
@@ -23,14 +23,17 @@ def match(strategies: tuple[str, ...], **options: Any) -> None:
 
 
 @click.command()
-@click.argument("strategies", nargs=-1, metavar="[STRATEGY ...]")
-@click.option("--gauntlet", metavar="STRATEGY", help="Play only this one against each other.")
+@click.argument("strategies", nargs=-1, metavar="[STRATEGY|FOLDER ...]")
+@click.option(
+    "--gauntlet", multiple=True, metavar="STRATEGY", help="Play only its matchups; may be repeated."
+)
 @play_options
-@stopping_options
+@comparing_options
 def tournament(strategies: tuple[str, ...], **options: Any) -> None:
     """Play a round robin, and rate the strategies.
 
-    With no names, every bundled bot plays.
+    With no names, every bundled bot plays. A folder stands for the strategies in it, of which those
+    that don't load are listed and left out.
     """
     play_and_present("tournament", *strategies, **options)
 
@@ -39,7 +42,7 @@ def tournament(strategies: tuple[str, ...], **options: Any) -> None:
 @click.argument("strategies", nargs=-1, metavar="A B [C ...]")
 @vary_option
 @play_options
-@stopping_options
+@comparing_options
 def sweep(strategies: tuple[str, ...], **options: Any) -> None:
     """Play a match at each point of a grid, on shared deals.
 
@@ -60,8 +63,9 @@ def sweep(strategies: tuple[str, ...], **options: Any) -> None:
 def tune(strategy: str, **options: Any) -> None:
     """Search for a strategy's best parameters, and confirm them.
 
-    Each trial plays --games against each opponent in turn, on shared deals. The winner then plays
-    on fresh ones. For a float parameter, a span with no step, such as 0..1, is continuous.
+    Each trial plays --games against each opponent in turn, on shared deals. The best setting and
+    the defaults then play on fresh ones. For a float parameter, a span with no step, such as 0..1,
+    is continuous.
 
     \b
     ginsim tune greedy --against simple --vary knock_at=0..10 --vary score_weight=0..80
@@ -72,7 +76,7 @@ def tune(strategy: str, **options: Any) -> None:
 @click.command()
 @click.argument("file", metavar="FILE.toml")
 @play_options
-@stopping_options
+@comparing_options
 def run(file: str, **options: Any) -> None:
     """Play the experiment in a file.
 

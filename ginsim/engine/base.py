@@ -27,7 +27,12 @@ from ginsim.engine.view import SeatView
 from ginsim.errors import IllegalMoveError
 from ginsim.jit.records import leaves, numba_type
 from ginsim.options import Choice, Options
-from ginsim.stats import BLOCKS
+from ginsim.stats import BLOCKS, GROUPS
+
+_TIMED_DECISIONS = 2_000
+"""How many of a fast compiled strategy's decisions give its mean time."""
+_WATCHED_SECONDS = 1.0
+"""Another process can hold a strategy to a limit this long, with no clock at the table."""
 
 
 class Engine(ABC):
@@ -137,7 +142,9 @@ class Engine(ABC):
 
     def restore(self, snapshot: bytes) -> None:
         """Makes this table a copy of one with the same rules. The copy can be read, not played."""
-        self._memory[:] = np.frombuffer(snapshot, np.uint8, len(self._memory))
+        self._memory[:] = np.frombuffer(
+            snapshot.ljust(size := len(self._memory), b"\0"), np.uint8, size
+        )
         self._link_lists()
 
     def _link_lists(self) -> None:
@@ -152,17 +159,63 @@ class Engine(ABC):
             np.empty(rows, _dtype(self.hand_type)),
             np.empty(rows, _dtype(GameResult)),
             np.zeros((3, len(self.count_names())), np.int64),
-            np.zeros(BLOCKS, np.int64),
-            np.zeros((LOOKS, 2 * self.players + 1), np.int64),
+            np.zeros((GROUPS, len(self.count_names())), np.int64),
+            np.zeros((2, BLOCKS), np.int64),
+            np.zeros((LOOKS, self.players, 2 * self.players + 3), np.int64),
         )
 
-    def play(self, buffers: Buffers, deal_sets: range) -> Batch:
-        """Plays deal sets until they are done or the buffers' rows are full."""
-        kernels, start = _addresses(type(self)), deal_sets.start
-        counts = np.frombuffer(self.table.counts, np.int64, buffers.sums.shape[1])
-        stop, hands = play_deal_sets(self.table, *kernels, start, deal_sets.stop, counts, buffers)
-        played = range(start, stop)
-        return Batch(played, buffers.hands[:hands], buffers.games[: len(played) * self.players])
+    def play(self, buffers: Buffers, deal_sets: range, done: int = 0) -> Batch:
+        """Plays deal sets until they are done or the buffers' rows are full.
+
+        If play raises an error, the deal sets before that one are in the buffers. Another call
+        can go on from there, with those as `done`.
+        """
+        table, first = self.table, deal_sets.start
+        table.rows = table.rows if done else 0
+        counts = np.frombuffer(table.counts, np.int64, buffers.sums.shape[1])
+        counts[:] = 0
+
+        def forfeit(game: int) -> int:
+            ruling = table.rulings[game % self.players]
+            self.forfeit(game, ruling.player, ruling.hands)
+            return 0
+
+        calls, bounds = (
+            (*_addresses(type(self)), id(forfeit)),
+            (first, first + done, deal_sets.stop),
+        )
+        played = range(first, play_deal_sets(table, calls, bounds, counts, buffers))
+        return Batch(
+            played, buffers.hands[: table.rows], buffers.games[: len(played) * self.players]
+        )
+
+    def forfeit(self, game: int, player: int, hands: int) -> None:
+        """Ends a game as lost by `player`, with the scores as they stand if it has had `hands`."""
+        result, public, players = self.table.game, self.table.public, self.players
+        scores = public.scores[:players] if hands else [0] * players
+        result.hands = public.hands_played if hands else 0
+        result.points[:players] = result.total[:players] = scores
+        result.total[player] = min(scores) - self.game.forfeit_points(
+            self.rules, public.single_hand
+        )
+        # Those who lead together take it in turns to win.
+        others = [other for other in range(players) if other != player]
+        turn = game % len(others)
+        result.winner = max(others[turn:] + others[:turn], key=scores.__getitem__)
+        result.reached_target, result.capped, result.forfeited_by = NOBODY, False, player
+
+    def start_clocks(self, limit: float) -> None:
+        """Times the strategies, and makes a timed decision over `limit` seconds an OverrunError."""
+        self.table.watch.limit = max(int(min(limit, 1e9) * 1e9), 1)
+        for seat in self.table.seats[: self.players]:
+            seat.policy.timer.credit = _TIMED_DECISIONS if limit >= _WATCHED_SECONDS else 1 << 62
+
+    def times(self, player: int) -> tuple[int, int, int | None]:
+        """Its timed decisions, their nanoseconds, and the longest if it had no others."""
+        policy = self.table.seats[player].policy
+        timer = policy.timer
+        whole = timer.credit or not policy.code
+        return timer.decisions, timer.nanoseconds, timer.longest if whole else None
 
     def count_names(self) -> tuple[str, ...]:
         """The name of each column of `Buffers.sums`."""

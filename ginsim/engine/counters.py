@@ -23,6 +23,7 @@ class GameResult(Record):
     reached_target: Int32
     winner: Int32
     capped: bool
+    forfeited_by: Int32
 
 
 @record
@@ -31,7 +32,10 @@ class PlayerCounts(Record):
 
     score: int
     margin: int
+    net: int
+    """Its lead over each of the others, added up."""
     points: int
+    forfeits: int
     won: Annotated[list[int], MAX_OUTCOMES]
     activities: Annotated[list[int], MAX_ACTIVITIES]
 
@@ -68,11 +72,12 @@ def count_game(counts: Counts, game: GameResult, players: int) -> None:
     counts.draws += game.winner == NOBODY
     counts.capped_games += game.capped
     for player in range(players):
-        rival = -1 << 62
+        own, rival = counts.players[player], -1 << 62
         for other in range(players):
             if other != player:
                 rival = max(rival, game.total[other])
-        own = counts.players[player]
+                own.net += game.total[player] - game.total[other]
+        own.forfeits += game.forfeited_by == player
         own.score += 2 * (game.winner == player) + (game.winner == NOBODY and players == 2)
         own.margin += game.total[player] - rival
         own.points += game.points[player]

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from ginsim.engine.rng import Stream, player_key
 from ginsim.errors import IllegalMoveError
 from ginsim.jit.calls import call, call_python
+from ginsim.jit.clock import nanoseconds
 from ginsim.jit.kernels import inlined, jitable
 from ginsim.jit.records import Record, record
 
@@ -13,6 +14,12 @@ MEMORY_SIZE = 64
 NOBODY = -1
 NEW_GAME = 0
 """The question that tells a plain Python strategy to start afresh. Games number theirs from 1."""
+_NANOSECONDS_A_CREDIT = 2_048
+"""Reading the clock costs a fiftieth of a decision that takes this long."""
+
+
+class OverrunError(Exception):
+    """A decision has taken longer than the table's limit."""
 
 
 @record
@@ -27,6 +34,25 @@ class Watch(Record):
     deal_set: int
     rotation: int
     hand: int
+    first: int
+    """What `decisions` was when this game began."""
+    began: int
+    took: int
+    limit: int
+    """For the latest decision that was timed, in nanoseconds. A limit of 0 is none."""
+    timed_from: int
+    """The decision of this game from which the limit holds."""
+
+
+@record
+class Timer(Record):
+    """Times a plain strategy's decisions, and compiled ones while that costs next to nothing."""
+
+    credit: int
+    """Timing a compiled decision uses one up, and a slow decision earns more."""
+    decisions: int
+    nanoseconds: int
+    longest: int
 
 
 @record
@@ -35,6 +61,7 @@ class Policy(Record):
 
     code: int
     callback: int
+    timer: Timer
     questions: int
     """A bit for each question that the strategy answers."""
     handed_over: int
@@ -72,12 +99,32 @@ def ask(table: Any, player: int, question: int) -> int:
     watch.decisions += 1
     watch.asked = player
     watch.question = question
-    if seat.policy.code:
+    if seat.policy.code and not seat.policy.timer.credit:
         answer = call(seat.policy.code, (table.public, seat, question))
     else:
-        answer = call_python(seat.policy.callback, question)
+        answer = _timed_answer(watch, table.public, seat, question)
     watch.answer = answer
     watch.asked = NOBODY
+    return answer
+
+
+@jitable
+def _timed_answer(watch: Watch, public: Any, seat: Any, question: int) -> int:
+    policy, timer = seat.policy, seat.policy.timer
+    watch.began = nanoseconds()
+    if policy.code:
+        answer = call(policy.code, (public, seat, question))
+    else:
+        answer = call_python(policy.callback, question)
+    if question != NEW_GAME:  # Most of that is ginsim's own work.
+        watch.took = took = nanoseconds() - watch.began
+        timer.decisions += 1
+        timer.nanoseconds += took
+        timer.longest = max(timer.longest, took)
+        if timer.credit:
+            timer.credit += took // _NANOSECONDS_A_CREDIT - 1
+        if 0 < watch.limit < took and watch.decisions - watch.first >= watch.timed_from:
+            raise OverrunError
     return answer
 
 
@@ -115,6 +162,7 @@ def seat_players(table: Any, deal_set: int, rotation: int) -> None:
     table.watch.deal_set = deal_set
     table.watch.rotation = rotation
     table.watch.hand = 0
+    table.watch.first = table.watch.decisions
     for player in range(table.public.players):
         seat = table.seats[player]
         seat.player = player

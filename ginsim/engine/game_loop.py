@@ -10,7 +10,7 @@ from typing import Any
 
 from ginsim.engine.decisions import ask
 from ginsim.engine.state import HAND_OVER
-from ginsim.jit.kernels import jitable, long_kernel
+from ginsim.jit.kernels import inlined, jitable, long_kernel
 
 UNDECIDED = -2
 """In place of an answer: the mover's strategy decides."""
@@ -22,26 +22,42 @@ It returns the answer that made the last move, or UNDECIDED if it made none.
 """
 
 
+@inlined
+def _strategy_moves(table: Any) -> bool:
+    """Whether the hand waits for a seat that has a strategy."""
+    public = table.public
+    return bool(public.phase != HAND_OVER and table.seats[public.mover].policy.questions)
+
+
 def hand_loop(
-    game: str, question: Callable[[Any], int], make_move: Callable[[Any, int], None]
+    game: str, question: Callable[[Any], int], make_move: Callable[[Any, int, int], None]
 ) -> Step:
-    """Makes a game's `play_hand`, which plays a dealt hand on and leaves it unscored."""
+    """Makes a game's `play_hand`, which plays a dealt hand on and leaves it unscored.
+
+    A turn is made of the questions 1, 2 and 3.
+    """
 
     def play_hand(table: Any, answer: int, one_move: bool) -> int:
         public, made = table.public, UNDECIDED
-        while public.phase != HAND_OVER:
-            if answer != UNDECIDED:
-                # Noted as a strategy's would be, so that a refusal can be explained.
-                table.watch.question = question(public)
-                made = table.watch.answer = answer
-                answer = UNDECIDED
-            elif table.seats[public.mover].policy.questions:
-                made = ask(table, public.mover, question(public))
-            else:
-                break
-            make_move(table, made)
-            if one_move:
-                break
+        if answer != UNDECIDED and public.phase != HAND_OVER:
+            # Noted as a strategy's would be, so that a refusal can be explained.
+            table.watch.question = question(public)
+            made = table.watch.answer = answer
+            make_move(table, question(public), made)
+        elif one_move and _strategy_moves(table):
+            made = ask(table, public.mover, question(public))
+            make_move(table, question(public), made)
+        # A turn is written out, since the processor then guesses what comes next far better.
+        while not one_move and _strategy_moves(table):
+            if question(public) == 1:
+                made = ask(table, public.mover, 1)
+                make_move(table, 1, made)
+            if question(public) == 2 and _strategy_moves(table):
+                made = ask(table, public.mover, 2)
+                make_move(table, 2, made)
+            if question(public) == 3 and _strategy_moves(table):
+                made = ask(table, public.mover, 3)
+                make_move(table, 3, made)
         return made
 
     play_hand.__qualname__ = f"play_{game}_hand"  # Machine code is known by its function's name.

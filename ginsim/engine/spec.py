@@ -27,6 +27,9 @@ class Game:
     """The folder of this game's bots within a strategies folder."""
     baselines: tuple[str, ...]
     """The bundled bots that `ginsim check` plays a strategy against, the weakest first."""
+    forfeit_points: Callable[[Any, bool], int]
+    """What a forfeit loses by under these rules, in a game or (if True) in a single hand. It is
+    more than playing on could lose, so that failing never pays."""
     most_players: Callable[[Any], int] = lambda rules: 2
     """How many a table seats under these rules."""
     activities: Mapping[str, str] = field(default_factory=dict)

@@ -6,12 +6,12 @@ A player is a number: its place in the matchup, from 0.
 from typing import Annotated, Any
 
 from ginsim.cards.sets import NO_CARD
-from ginsim.engine.counters import Counts, GameResult
-from ginsim.engine.decisions import Memory, Policy, Watch, forget, seat_players
+from ginsim.engine.counters import MAX_PLAYERS, Counts, GameResult
+from ginsim.engine.decisions import NOBODY, Memory, Policy, Watch, forget, seat_players
 from ginsim.jit.bits import count_bits
 from ginsim.jit.kernels import inlined
 from ginsim.jit.memory import array_at
-from ginsim.jit.records import Int8, Int32, Record
+from ginsim.jit.records import Int8, Int32, Record, record
 
 HAND_OVER = 9
 """The phase of every game between its hands."""
@@ -90,6 +90,17 @@ class BaseSeat(Record):
     memory: Memory
 
 
+@record
+class Ruling(Record):
+    """What is known of a game from an earlier try at it."""
+
+    forfeited: bool
+    player: int
+    hands: int
+    """Who forfeits it, and after how many hands."""
+    timed_from: int
+
+
 class BaseTable(Record):
     """A whole game, which adds its `rules`, `seats`, `public` and the log's latest `entry`."""
 
@@ -100,6 +111,10 @@ class BaseTable(Record):
     game_over: bool
     game: GameResult
     counts: Counts
+    rulings: Annotated[list[Ruling], MAX_PLAYERS]
+    """For the game of each rotation."""
+    rows: int
+    """The hands in the batch, up to its last whole deal set."""
     logging: bool
     log_at: int
     log_size: int
@@ -132,6 +147,7 @@ def open_game(table: Any, deal_set: int, rotation: int, dealer: int) -> None:
     public.hands_played = 0
     public.phase = HAND_OVER
     table.game_over = False
+    table.game.forfeited_by = NOBODY
     for player in range(public.players):
         public.scores[player] = 0
     seat_players(table, deal_set, rotation)

@@ -11,9 +11,17 @@ from numba.core import event
 class CompilerWaits(event.Listener):  # type: ignore[misc]
     """Adds up the `seconds` of compiling and of loading stored code."""
 
-    def __init__(self, tell: Callable[[bool], None]) -> None:
-        """`tell` gets True when something is compiled, and False when the wait is over."""
-        self._tell, self._depth = tell, 0
+    def __init__(
+        self,
+        tell: Callable[[bool], None],
+        around: Callable[[], contextlib.AbstractContextManager[None]],
+    ) -> None:
+        """`tell` gets True when something is compiled, and False when the wait is over.
+
+        Each wait is within an `around`.
+        """
+        self._tell, self._around, self._depth = tell, around, 0
+        self._waiting = contextlib.ExitStack()
         self._began = self.seconds = 0.0
 
     @contextlib.contextmanager
@@ -30,6 +38,7 @@ class CompilerWaits(event.Listener):  # type: ignore[misc]
         self._depth += 1
         if self._depth == 1:
             self._began = time.perf_counter()
+            self._waiting.enter_context(self._around())
         if happening.kind == "numba:compile":
             self._tell(True)
 
@@ -38,4 +47,5 @@ class CompilerWaits(event.Listener):  # type: ignore[misc]
         self._depth -= 1
         if self._depth == 0:
             self.seconds += time.perf_counter() - self._began
+            self._waiting.close()
             self._tell(False)

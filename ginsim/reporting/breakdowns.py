@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from ginsim.reporting.matchups import Sample
 from ginsim.reporting.rows import LEAST_POINTS, POINTS_BIN, RowCounts
+from ginsim.running.samples import Sample, net_of
 from ginsim.stats.blocks import Blocks, Integers, paired_difference
-from ginsim.stats.estimate import Estimate
+from ginsim.stats.estimate import ALPHA, Estimate
 from ginsim.stats.intervals import Totals, rate, ratio, score_sums, win_rate
-from ginsim.stats.sequential import confidence_sequence
+from ginsim.stats.sequential import anytime_alpha, confidence_sequence
 
 EVERYONE = "All strategies"
 BONUSES = "bonuses"
@@ -136,17 +136,21 @@ class Breakdowns:
 
 
 def convergence(samples: Iterable[Sample]) -> pd.DataFrame:
-    """The first player's win rate as each matchup went on."""
+    """The first player's result as each matchup went on: its net points if kept, or its wins."""
     rows = []
     for sample in samples:
-        seats, history = len(sample.names), list(sample.tally.history())
+        seats, level, history = len(sample.names), sample.watched_at, list(sample.tally.history())
         # Counted from the end, so that thinning a long history keeps its final figure.
-        for deal_sets, scores in history[:: -1 - len(history) // _MOST_LOOKS][::-1]:
-            if sample.watched_at is None:
+        for sets, (scores, *_), nets in history[:: -1 - len(history) // _MOST_LOOKS][::-1]:
+            count = nets[0].y / (seats - 1) if nets else score_sums(scores)[1] / 2
+            if nets:
+                alpha = ALPHA if level is None else anytime_alpha(sets, level)
+                estimate = net_of(sets, *nets[0][:2], seats=seats, alpha=alpha)
+            elif level is None:
                 estimate = win_rate(*score_sums(scores), seats=seats)
             else:
-                estimate = confidence_sequence(scores, sample.watched_at)
-            rows.append([sample.number, score_sums(scores)[1] / 2, seats * deal_sets, *estimate])
+                estimate = confidence_sequence(scores, level)
+            rows.append([sample.number, count, seats * sets, *estimate])
     return _frame(rows, ["matchup", "count", "out_of"])
 
 

@@ -3,12 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from ginsim.errors import InputError, unknown
+from ginsim.errors import InputError, printable, unknown
 from ginsim.reporting import text_tables
 from ginsim.reporting.text import Json, in_full
 from ginsim.stats.estimate import flattened
 
-_PLAYER_COLUMNS = ["player", "dealer", "knocker", "went_out", "reached_target", "winner"]
+_PLAYER_COLUMNS = [
+    "player",
+    "dealer",
+    "knocker",
+    "went_out",
+    "reached_target",
+    "winner",
+    "forfeited_by",
+]
 
 
 def standings(summary: Json) -> pd.DataFrame:
@@ -16,8 +24,9 @@ def standings(summary: Json) -> pd.DataFrame:
     rows = []
     for row in summary["standings"]:
         figures = {key: value for key, value in row.items() if key != "rank_range"}
-        if figures["elo"] is None:
-            del figures["elo"]
+        for key in ("elo", "rating"):
+            if figures[key] is None:
+                del figures[key]
         if "point" not in row:
             figures["rank_best"], figures["rank_worst"] = row["rank_range"] or (None, None)
         rows.append(_with_point(figures))
@@ -29,7 +38,8 @@ def matchups(summary: Json) -> pd.DataFrame:
     """A row for each player in each matchup. Counts and rates of the whole table start `table_`."""
     rows = []
     for matchup in summary["matchups"]:
-        shared = {key: value for key, value in matchup.items() if key != "players"}
+        shared = {key: value for key, value in matchup.items() if key not in ("players", "faults")}
+        shared["lost_by"] = ", ".join(matchup["lost_by"])
         shared["fault"] = matchup["fault"] and matchup["fault"]["message"]
         shared |= {f"table_{name}": count for name, count in shared.pop("outcomes").items()}
         shared |= {f"table_{name}_rate": e for name, e in shared.pop("outcome_rates").items()}
@@ -42,18 +52,19 @@ def matchups(summary: Json) -> pd.DataFrame:
 
 
 def cross_table(summary: Json) -> pd.DataFrame:
-    """The win rate of each row's strategy against each column's, in the order of the standings."""
+    """The result of each row's strategy against each column's, in the order of the standings."""
     names = [row["name"] for row in summary["standings"]]
-    rates = {
-        pair: cell.win_rate["value"] for pair, cell in text_tables.cross_table(summary).items()
-    }
+    rates = {pair: cell.result["value"] for pair, cell in text_tables.cross_table(summary).items()}
     grid = [[rates.get((own, other)) for other in names] for own in names]
     return pd.DataFrame(grid, pd.Index(names, name="name"), names, dtype=float)
 
 
 def as_text(summary: Json, name: str) -> pd.DataFrame:
     """One of the page's tables, each estimate written with its interval."""
-    rows = [row for row in summary["standings"] if row["rank"]]
+    every = (
+        text_tables.in_grid_order(summary) if summary["kind"] == "sweep" else summary["standings"]
+    )
+    rows = [row for row in every if row["rank"]]
     makers = {
         "standings": lambda: text_tables.standings(summary, rows, in_full),
         "matchups": lambda: text_tables.matchups(summary, in_full),
@@ -65,11 +76,12 @@ def as_text(summary: Json, name: str) -> pd.DataFrame:
     if name not in makers or not rows:
         raise unknown("table", name, makers if rows else ())
     text_table = makers[name]()
-    return (
-        pd.DataFrame(text_table.rows, columns=text_table.header)
-        .map(str.strip)
-        .rename(columns=str.strip)
-    )
+    frame = pd.DataFrame(text_table.rows, columns=text_table.header)
+    return frame.map(_plain).rename(columns=_plain)
+
+
+def _plain(text: str) -> str:
+    return printable(text).strip()
 
 
 def with_names(summary: Json, rows: pd.DataFrame) -> pd.DataFrame:

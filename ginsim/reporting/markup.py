@@ -7,19 +7,19 @@ from ginsim.errors import printable
 from ginsim.reporting import text_tables
 from ginsim.reporting.text import Json, scope
 
+_TEMPLATES = Environment(
+    loader=PackageLoader("ginsim.reporting", "."),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=lambda value: value if isinstance(value, Markup) else printable(value),
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
 
 def render(template: str, summary: Json, **values: object) -> str:
     """Fills in one of the templates that lie beside this module."""
-    environment = Environment(
-        loader=PackageLoader("ginsim.reporting", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=lambda value: value if isinstance(value, Markup) else printable(value),
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template(template)
-    return page.render(summary=summary, scope=scope(summary), **values)
+    return _TEMPLATES.get_template(template).render(summary=summary, scope=scope(summary), **values)
 
 
 def notebook_view(summary: Json) -> str:

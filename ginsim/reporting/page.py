@@ -4,6 +4,7 @@ from base64 import b64encode
 from pathlib import Path
 
 from ginsim.options import spell
+from ginsim.reporting import entrants
 from ginsim.reporting.charts.figures import save_for_report
 from ginsim.reporting.markup import render
 from ginsim.reporting.sections import Chart, Contents, Data, Part
@@ -14,8 +15,9 @@ from ginsim.running.storage.run import REPORTED, Run
 
 
 def write_report(run: Run, summary: Json, contents: Contents) -> Path:
-    """Writes report.html, charts/ and tables/, and returns the path of the page."""
-    for folder in ("charts", "tables"):
+    """Writes report.html, charts/, tables/ and entrants/, and returns the path of the page."""
+    pages = entrants.file_names(summary)
+    for folder in ("charts", "tables", *["entrants"] * bool(pages)):
         (run.path / folder).mkdir(exist_ok=True)
     sections = {
         title: [_written(part, run.path) for part in parts] for title, parts in contents.sections()
@@ -31,11 +33,14 @@ def write_report(run: Run, summary: Json, contents: Contents) -> Path:
         rules_label=rules_label(summary),
         strategies=_strategies(run),
         versions=run.manifest.versions,
+        pages=pages,
     )
     endings = {"chart": ("charts/{}.png", "charts/{}.svg"), "data": ("tables/{}.csv",)}
     parts = [part for parts in sections.values() for part in parts]
     files = [form.format(p["name"]) for p in parts for form in endings.get(p["kind"], ())]
-    (run.path / REPORTED).write_text("\n".join(files))
+    (run.path / REPORTED).write_text("\n".join([*files, *pages.values()]), encoding="utf-8")
+    for name, text in entrants.pages(run, summary):
+        (run.path / name).write_text(text, encoding="utf-8")
     page = run.path / "report.html"
     page.write_text(html, encoding="utf-8")
     return page

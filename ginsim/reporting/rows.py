@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ginsim.errors import InputError, printable
-from ginsim.reporting.matchups import Sample
+from ginsim.running.samples import Sample
 from ginsim.running.storage.run import Run
 from ginsim.stats import BLOCKS
 from ginsim.stats.blocks import Integers
@@ -38,7 +38,7 @@ def why_missing(run: Run, table: str) -> str:
         return "The run played single hands (--hands), not whole games."
     if experiment.record not in ("hands", table):
         return f"The run used --record {experiment.record}, and these need --record {table}."
-    return "No deal was played to its end without a fault."
+    return "No deal was played to its end."
 
 
 def read_all(run: Run, table: str) -> Any:
@@ -47,7 +47,9 @@ def read_all(run: Run, table: str) -> Any:
         raise InputError(f"{run.path} has no rows of {table}. {why_missing(run, table)}")
     with _reading(run.path / table):
         # Opening thousands of small shards as one dataset takes twice the time and memory.
-        return pa.concat_tables(pq.ParquetFile(shard).read() for shard in shards).to_pandas()
+        tables = (pq.ParquetFile(shard).read() for shard in shards)
+        # A resumed run of format 1 has columns that its first shards lack.
+        return pa.concat_tables(tables, promote_options="default").to_pandas()
 
 
 @contextmanager
@@ -62,7 +64,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 class RowCounts:
-    """Counts over all the matchups that count. The last axis of each is the block."""
+    """Counts over all matchups. The last axis of each is the block."""
 
     def __init__(self, run: Run, samples: Sequence[Sample], names: Sequence[str]) -> None:
         self.names = list(names)
@@ -125,7 +127,9 @@ class RowCounts:
 
     def _read_games(self, shards: Sequence[Path], players: NDArray[np.int32]) -> None:
         scores = [f"{kind}_{seat}" for seat in range(len(players)) for kind in ("points", "total")]
-        for rows in _batches(shards, ["deal_set", "hands", *scores], self.outcomes):
+        for rows in _batches(shards, ["deal_set", "hands", "forfeited_by", *scores], self.outcomes):
+            if "forfeited_by" in rows and not (whole := rows["forfeited_by"] < 0).all():
+                rows = {name: column[whole] for name, column in rows.items()}
             length = np.minimum(rows["hands"], LONGEST)
             _add(self.game_lengths, _cells(self.game_lengths, length, rows["block"]))
             for seat, player in enumerate(players):

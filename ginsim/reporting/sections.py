@@ -6,16 +6,25 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ginsim.options import spell, spell_pairs
 from ginsim.reporting import frames, text_tables
 from ginsim.reporting.breakdowns import Breakdowns, convergence
 from ginsim.reporting.charts import field, hands, sweep
 from ginsim.reporting.charts.figures import StyledFigure
 from ginsim.reporting.charts.style import Series, outcome_series
-from ginsim.reporting.matchups import samples_of
 from ginsim.reporting.rows import RowCounts, why_missing
-from ginsim.reporting.text import PERCENT_GAP, Json, in_full
+from ginsim.reporting.text import (
+    PERCENT_GAP,
+    WINS,
+    Json,
+    forfeits_by_name,
+    in_full,
+    judged,
+    marked,
+    one_sided,
+)
 from ginsim.reporting.text_tables import TextTable
-from ginsim.reporting.verdict import one_sided
+from ginsim.running.samples import samples_of
 from ginsim.running.storage.run import Run
 
 _MOST_BARS = 40
@@ -60,8 +69,11 @@ class Contents:
         yield "Standings", self._standings()
         if tuning := self._summary["tuning"]:
             yield "The search", self._search(tuning)
-        yield "Matchups", self._head_to_head()
-        if not self._ranked:
+        if not self._sweep:
+            yield "Matchups", self._head_to_head()
+        if self._summary["timing"]["players"]:
+            yield "Time", iter([text_tables.times(self._summary)])
+        if not self._summary["hands"]:
             return
         yield "How hands end", self._endings()
         yield "Turn by turn", self._turns()
@@ -84,31 +96,43 @@ class Contents:
         elif self._ranked:
             caption = "Strength. A dashed line is where equal players would stand."
             if any(one_sided(row["elo"]) for row in self._ranked):
-                caption += " An arrow marks a bot whose Elo has only one bound."
+                caption += " An arrow marks a bot that won or lost everything."
             yield Chart("ratings", caption, partial(field.ratings, summary, self._ranked))
-        yield text_tables.standings(summary, summary["standings"], in_full)
+        rows = text_tables.in_grid_order(summary) if self._sweep else summary["standings"]
+        yield text_tables.standings(summary, rows, in_full)
         yield Data("standings", frames.standings(summary))
+        if self._sweep:
+            yield Data("matchups", frames.matchups(summary))
 
     def _search(self, tuning: Json) -> Iterator[Part]:
-        caption = "The trials, with a star on the chosen one. They shared their deals, and "
+        caption = "The trials, with a star on the best of the search. They shared their deals, and "
         caption += "the best was partly lucky; every other figure here is from fresh deals."
-        yield Chart("trials", caption, partial(sweep.trials, tuning))
-        rows = [trial["params"] | {"win_rate": trial["win_rate"]} for trial in tuning["trials"]]
+        yield Chart("trials", caption, partial(sweep.trials, self._summary))
+        rows = [
+            t["params"] | {key: t[key] for key in t if key != "params"} for t in tuning["trials"]
+        ]
         yield Data("trials", pd.DataFrame(rows))
 
     def _sweep_win_rates(self, grid: sweep.Grid) -> Iterator[Part]:
-        caption = "The varied bot's win rate, and its paired difference from the best point."
+        caption = boxed = f"The varied bot's {grid.judged.words}."
+        if grid.params:
+            each = " under each setting of the rules" * (len(grid.bests) > 1)
+            boxed += f" The best point{each} is boxed."
+            caption = f"{caption[:-1]}, and its paired difference from the best point{each}."
+            caption += " Other parameters are held at that point." * (len(grid.params) > 1)
+            if len(grid.bests) > sweep.MOST_CURVES:
+                caption += f" These are {sweep.MOST_CURVES} of the {len(grid.bests)} settings."
         if len(grid.keys) > 1:
-            boxed = "The varied bot's win rate. The best point is boxed, and * could be the best."
             yield Chart("sweep_map", boxed + _held(grid, 2), partial(sweep.win_map, grid))
-        yield Chart("sweep_curves", caption + _held(grid, 1), partial(sweep.win_curves, grid))
+        caption += "" if grid.params else _held(grid, 1)
+        yield Chart("sweep_curves", caption, partial(sweep.win_curves, grid))
 
     def _head_to_head(self) -> Iterator[Part]:
         summary = self._summary
         if text_tables.is_round_robin(summary) and self._ranked:
-            caption = "Each row's win rate against each column. * is significant after Holm's "
-            caption += "adjustment. The intervals are in the table below."
-            yield Chart("cross_table", caption, partial(field.cross_table, summary, self._names))
+            caption = f"Each row's {judged(summary).words} against each column. The intervals "
+            caption += "are in the table below."
+            yield Chart("cross_table", caption, partial(field.cross_table, summary, self._ranked))
             yield Data("cross_table", frames.cross_table(summary))
         yield text_tables.matchups(summary, in_full)
         yield Data("matchups", frames.matchups(summary))
@@ -121,7 +145,7 @@ class Contents:
         rates = [s for s in self._rates if any(row[s.key]["value"] for row in self._ranked)]
         rates = rates or self._rates
         if not self._sweep:
-            draw = partial(field.bar_panels, self._ranked, rates, "% of hands", 100)
+            draw = partial(field.bar_panels, self._bars(), rates, "% of hands", 100)
             yield Chart("outcomes_by_strategy", caption, draw)
             yield self._endings_by_matchup()
         elif len((grid := sweep.Grid(self._summary)).keys) > 1:
@@ -129,16 +153,16 @@ class Contents:
             yield Chart("sweep_outcomes", caption + _held(grid, 2), draw)
         else:
             yield Chart("sweep_outcomes", caption, partial(sweep.outcome_curves, grid, rates))
-        yield text_tables.outcomes(self._summary, self._ranked, in_full)
+        if not self._sweep:
+            yield text_tables.outcomes(self._summary, self._ranked, in_full)
 
     def _activities(self) -> Iterator[Part]:
         labels = text_tables.happened(self._summary, "activities")
         activities = [Series(f"{name}_per_hand", label) for name, label in labels.items()]
         if activities and len(self._ranked) <= _MOST_BARS:
-            rows = [row | {"name": text_tables.row_name(row)} for row in self._ranked]
             keys = ", ".join(self._matchups[0]["point"])
             who = f"the varied bot does, by {keys}," if self._sweep else "each strategy does"
-            draw = partial(field.bar_panels, rows, activities, "Per hand", 1)
+            draw = partial(field.bar_panels, self._bars(), activities, "Per hand", 1)
             yield Chart("activities", f"What {who} in an average hand.", draw)
         yield from self._from_hands(self._pick_ups)
 
@@ -154,10 +178,9 @@ class Contents:
             caption = "How the hands of each matchup ended, whoever won them."
             draw = partial(field.outcomes_by_matchup, self._matchups, self._outcomes)
             return Chart("outcomes_by_matchup", caption, draw)
-        caption = "The same against each opponent. Strategies are numbered in the order of the "
-        caption += "standings, and the intervals are in tables/matchups.csv."
+        caption = "The same against each opponent. The intervals are in tables/matchups.csv."
         rated = [m for m in self._matchups if m["players"][0]["name"] in self._names]
-        draw = partial(field.outcome_maps, self._names, rated, self._outcomes)
+        draw = partial(field.outcome_maps, self._ranked, rated, self._outcomes)
         return Chart("outcomes_by_matchup", caption, draw)
 
     def _turns(self) -> Iterator[Part]:
@@ -184,14 +207,15 @@ class Contents:
         colour = self._colours["undercut"]
         caption = f"How often a knock was undercut, by knocker{self._pooled}. These are the knocks "
         caption += "that the bots chose to make, early and late alike."
-        if table["name"].nunique() > 6:
-            caption += " The CSV table has every strategy."
-        yield Chart("undercut_risk", caption, partial(hands.undercut_risk, table, colour))
+        yield Chart(
+            "undercut_risk", caption, partial(hands.undercut_risk, self._marked(table), colour)
+        )
         yield Data("undercut_risk", table)
 
     def _points(self) -> Iterator[Part]:
         yield from self._from_hands(self._point_charts)
-        yield text_tables.per_hand(self._summary, self._ranked, in_full)
+        if not self._sweep:
+            yield text_tables.per_hand(self._summary, self._ranked, in_full)
 
     def _point_charts(self) -> Iterator[Part]:
         winning = self._run.game.winning_outcomes
@@ -203,7 +227,11 @@ class Contents:
         caption = f"Where each strategy's points come from{self._pooled}."
         if self._summary["unit"] == "game" and "bonuses" in {*sources["source"]}:
             caption += " Bonuses are those added at the end of a game."
-        yield Chart("point_sources", caption, partial(hands.point_sources, sources, self._outcomes))
+        yield Chart(
+            "point_sources",
+            caption,
+            partial(hands.point_sources, self._marked(sources), self._outcomes),
+        )
         caption = f"What a hand is worth to its winner, in steps of five points{self._pooled}."
         yield Chart("points", caption, partial(hands.points, table, seen))
         yield from (Data("point_sources", sources), Data("points", table))
@@ -216,7 +244,9 @@ class Contents:
         caption = f"Hands won as dealer and as non-dealer{self._pooled}."
         if self._summary["rules"].get("next_dealer") in ("winner", "loser"):
             caption += " Here results decide who deals, so the pooled row also reflects strength."
-        yield Chart("dealer", caption, partial(hands.dealer, table, edges))
+        yield Chart(
+            "dealer", caption, partial(hands.dealer, self._marked(table), self._marked(edges))
+        )
         yield from (Data("dealer", table), Data("dealer_edge", edges))
 
     def _convergence(self) -> Iterator[Part]:
@@ -230,13 +260,34 @@ class Contents:
             if self._sweep:
                 order, which = [row["matchup"] for row in self._ranked], "best points"
             else:
-                order = [m["matchup"] for m in sorted(self._matchups, key=_lopsidedness)]
+                order = [m["matchup"] for m in sorted(self._matchups, key=self._lopsidedness)]
                 which = "closest matchups"
             samples = [sample for sample in samples if sample.number in order[:_MOST_HISTORIES]]
             caption += f" These are the {_MOST_HISTORIES} {which}."
-        table = convergence(samples)
-        yield Chart("convergence", caption, partial(field.convergence, self._summary, table))
+        table, in_points = convergence(samples), bool(samples[0].tally.net_looks)
+        yield Chart(
+            "convergence", caption, partial(field.convergence, self._summary, table, in_points)
+        )
         yield Data("convergence", table)
+
+    def _lopsidedness(self, matchup: Json) -> float:
+        even = 0.5 if judged(self._summary) is WINS else 0
+        return float(abs(matchup["players"][0][self._summary["ranked_by"]]["value"] - even))
+
+    def _bars(self) -> list[Json]:
+        """The rows of the standings under their names in a chart: for a point, just its values."""
+        names = (
+            ", ".join(map(spell, row.get("point", {}).values())) or row["name"]
+            for row in self._ranked
+        )
+        return [
+            row | {"name": marked(name, row["forfeits"])}
+            for name, row in zip(names, self._ranked, strict=True)
+        ]
+
+    def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
+        forfeits = forfeits_by_name(self._summary)
+        return table.assign(name=[marked(name, forfeits.get(name, 0)) for name in table["name"]])
 
     def _from_hands(self, parts: Callable[[], Iterator[Part]]) -> Iterator[Part]:
         if any(self._run.shards("hands", sample.number) for sample in self._samples):
@@ -258,8 +309,5 @@ class Contents:
 
 
 def _held(grid: sweep.Grid, free: int) -> str:
-    return " Other keys are held at the best point." if len(grid.keys) > free else ""
-
-
-def _lopsidedness(matchup: Json) -> float:
-    return float(abs(matchup["players"][0]["win_rate"]["value"] - 0.5))
+    held = {key: grid.bests[0][key] for key in grid.keys[free:]} if free > 1 else grid.bests[0]
+    return f" Other keys are held at {spell_pairs(held)}." if len(grid.keys) > free else ""

@@ -1,123 +1,144 @@
 """Ranks the strategies of a match or tournament, or the points of a sweep."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 from math import comb
 
+import numpy as np
+
 from ginsim.engine.spec import Game
 from ginsim.options import spell_pairs
-from ginsim.reporting.matchups import Sample
-from ginsim.reporting.text import Json
-from ginsim.stats.blocks import paired_difference, pooled_win_rate
+from ginsim.reporting.pooling import Seat, figures
+from ginsim.reporting.text import Json, rules_of
+from ginsim.running.samples import Sample, difference
+from ginsim.stats import BLOCKS
 from ginsim.stats.comparisons import Edge, holm, rank_ranges
-from ginsim.stats.estimate import ALPHA, Estimate, average
+from ginsim.stats.estimate import ALPHA, Estimate
+from ginsim.stats.point_ratings import rate_by_points
 from ginsim.stats.ratings import Pairing, Ratings, linked, rate_players
-
-Seat = tuple[Sample, int]
-"""A matchup, and a player's place in it."""
 
 
 def of_strategies(game: Game, samples: list[Sample], matchups: list[Json]) -> list[Json]:
-    """One row for each strategy, strongest first. Those with no usable games come last."""
+    """One row for each strategy, strongest first. Those with no games come last."""
     seats: dict[str, list[Seat]] = {name: [] for sample in samples for name in sample.names}
     usable = [sample for sample in samples if sample.usable]
     for sample in usable:
-        for place, name in enumerate(sample.names):
-            seats[name].append((sample, place))
+        for player, name in enumerate(sample.names):
+            seats[name].append((sample, player))
     rows = [_row(name, game, own, matchups) for name, own in seats.items()]
+    by_points = samples[0].by_points
     if len(samples[0].names) > 2:
-        ranked = rows if usable else []
-        _rank(ranked, "win_rate", _ahead_at_table(usable[0]) if usable else [])
-    else:
-        rated, ratings = _ratings(list(seats), usable)
+        if usable:
+            _rank(rows, "net_points" if by_points else "win_rate", _ahead_at_table(usable[0]))
+        return _by_rank(rows)
+    numbers = {name: number for number, name in enumerate(seats)}
+    rated = linked([(numbers[each.names[0]], numbers[each.names[1]]) for each in usable])
+    places = {rows[number]["name"]: place for place, number in enumerate(rated)}
+    usable = [sample for sample in usable if sample.names[0] in places]
+    pairs = [(places[sample.names[0]], places[sample.names[1]]) for sample in usable]
+    for key, rate in [("elo", _elo), ("rating", _in_points)][: 1 + by_points]:
+        ratings = rate(len(rated), pairs, usable) if rated else Ratings([], [])
         for row in rows:
-            row["elo"] = Estimate()._asdict()
-        for player, elo in zip(rated, ratings.elo, strict=True):
-            rows[player]["elo"] = elo._asdict()
-        _rank([rows[player] for player in rated], "elo", ratings.ahead)
+            row[key] = (
+                ratings.each[places[row["name"]]] if row["name"] in places else Estimate()
+            )._asdict()
+    _rank([rows[number] for number in rated], key, ratings.ahead)
     return _by_rank(rows)
 
 
-def of_points(game: Game, samples: list[Sample], matchups: list[Json]) -> list[Json]:
-    """One row for each point of a sweep, by the first player's win rate."""
-    rows = [
-        {
-            **_row(spell_pairs(matchup["point"]), game, [(sample, 0)] * sample.usable, matchups),
-            "matchup": sample.number,
-            "point": matchup["point"],
-            "difference_from_best": Estimate()._asdict(),
-            "could_be_best": None,
-        }
-        for sample, matchup in zip(samples, matchups, strict=True)
-    ]
-    usable = [sample for sample in samples if sample.usable]
-    usable.sort(key=lambda sample: -rows[sample.number]["win_rate"]["value"])
-    for rank, sample in enumerate(usable, 1):
-        gap = Estimate(0.0) if rank == 1 else _difference(sample, usable[0], len(usable))
-        rows[sample.number].update(
-            rank=rank, difference_from_best=gap._asdict(), could_be_best=not gap.below(0)
-        )
-    return _by_rank(rows)
+def of_points(
+    game: Game, samples: list[Sample], matchups: list[Json]
+) -> tuple[list[Json], list[Json]]:
+    """A row for each point of a sweep, and the best point under each setting of the rules.
+
+    Points are ranked only against those under the same rules.
+    """
+    settings: dict[str, list[Sample]] = defaultdict(list)
+    for sample, matchup in zip(samples, matchups, strict=True):
+        settings[repr(rules_of(matchup["point"]))].append(sample)
+    standings, best = [], []
+    for group in settings.values():
+        rows = {each.number: _point_row(game, each, matchups) for each in group}
+        usable = sorted((s for s in group if s.usable), key=lambda s: -(s.result().value or 0))
+        # The best was picked by looking, so the intervals hold for all pairs of points at once.
+        alpha = ALPHA / len(settings) / max(comb(len(usable), 2), 1)
+        for rank, sample in enumerate(usable, 1):
+            gap = Estimate(0.0) if rank == 1 else difference([sample], usable[:1], alpha)
+            rows[sample.number].update(
+                rank=rank, difference_from_best=gap._asdict(), could_be_best=not gap.below(0)
+            )
+        standings += _by_rank(list(rows.values()))
+        for top in usable[:1]:
+            level = ALPHA / len(samples) if len(group) > 1 else ALPHA
+            best.append(
+                {
+                    "matchup": top.number,
+                    "point": matchups[top.number]["point"],
+                    "win_rate": top.win_rate(0, level)._asdict(),
+                    "net_points": top.net_points(0, level)._asdict(),
+                }
+            )
+    return standings, best
 
 
-def best_point(samples: list[Sample], standings: list[Json]) -> Json | None:
-    """A sweep's best point, with an interval that holds whichever point had come out on top."""
-    best = standings[0]
-    if best["rank"] is None:
-        return None
-    win_rate = samples[best["matchup"]].win_rate(0, ALPHA / len(samples))
-    return {"matchup": best["matchup"], "point": best["point"], "win_rate": win_rate._asdict()}
+def _point_row(game: Game, sample: Sample, matchups: list[Json]) -> Json:
+    point = matchups[sample.number]["point"]
+    return {
+        **_row(spell_pairs(point), game, [(sample, 0)] * sample.usable, matchups),
+        "opponent_forfeits": sum(map(sample.forfeits, range(1, len(sample.names)))),
+        "matchup": sample.number,
+        "point": point,
+        "difference_from_best": Estimate()._asdict(),
+        "could_be_best": None,
+    }
 
 
 def _row(name: str, game: Game, seats: Sequence[Seat], matchups: list[Json]) -> Json:
-    """A player's figures, averaged over its matchups."""
-    tables = [matchups[sample.number] for sample, _ in seats]
-    players = [matchups[sample.number]["players"][place] for sample, place in seats]
-    keys = ["win_rate", "margin", "points_per_hand"]
-    keys += [f"{outcome}_rate" for outcome in game.winning_outcomes]
-    keys += [f"{activity}_per_hand" for activity in game.activities]
-    columns = {key: [player[key] for player in players] for key in keys}
-    for outcome in game.outcomes:
-        columns.setdefault(f"{outcome}_rate", [table["outcome_rates"][outcome] for table in tables])
-    estimates = {key: average([Estimate(**e) for e in column]) for key, column in columns.items()}
-    if len(seats) > 1 and seats[0][0].watched_at is None:
-        sides = [s.blocks().opposite() if place else s.blocks() for s, place in seats]
-        # Blocks give the tighter interval, except that they are too few to bound a clean sweep.
-        estimates["win_rate"] = min(pooled_win_rate(sides), estimates["win_rate"], key=_width)
     return {
         "name": name,
         "rank": None,
         "rank_range": None,
-        "games": sum(table["games"] for table in tables),
+        "games": sum(sample.tally["games"].y for sample, _ in seats),
+        "forfeits": sum(sample.forfeits(player) for sample, player in seats),
         "elo": None,
-        **{key: estimate._asdict() for key, estimate in estimates.items()},
+        "rating": None,
+        **{key: each._asdict() for key, each in figures(game, seats, matchups).items()},
     }
 
 
-def _width(rate: Estimate) -> float:
-    return (rate.high or 1) - (rate.low or 0)
+def _elo(players: int, pairs: list[Edge], samples: list[Sample]) -> Ratings:
+    """A matchup that forfeits cut short counts as much as the longest. Else failing would pay."""
+    longest = max(each.tally["games"].y for each in samples)
+    pairings = []
+    for pair, sample in zip(pairs, samples, strict=True):
+        games, weight = sample.tally["games"].y, None
+        if sample.forfeits(0) or sample.forfeits(1):
+            weight = games + sample.unplayed if sample.watched_at is None else longest
+        pairings.append(Pairing(*pair, sample.blocks(), sample.win_rate(), weight))
+    return rate_players(players, pairings)
 
 
-def _ratings(names: list[str], samples: list[Sample]) -> tuple[list[int], Ratings]:
-    """The players that games link to one another, and their ratings."""
-    pairs = [(names.index(sample.names[0]), names.index(sample.names[1])) for sample in samples]
-    rated = linked(pairs)
-    pairings = [
-        Pairing(rated.index(first), rated.index(second), sample.blocks(), sample.win_rate())
-        for (first, second), sample in zip(pairs, samples, strict=True)
-        if first in rated
-    ]
-    return rated, rate_players(len(rated), pairings) if rated else Ratings([], [])
+def _in_points(players: int, pairs: list[Edge], samples: list[Sample]) -> Ratings:
+    errors = [each for sample in samples if (each := sample.errors()) is not None]
+    sets = [sample.tally.deal_sets for sample in samples if not sample.unplayed] or [2]
+    return rate_by_points(
+        players,
+        pairs,
+        [sample.net_points() for sample in samples],
+        min(min(sets), BLOCKS) if players > 2 else min(sets),
+        np.array(errors) if len(errors) == len(samples) else None,
+        simultaneous=samples[0].watched_at is not None,
+    )
 
 
 def _ahead_at_table(sample: Sample) -> list[Edge]:
-    """Who is ahead of whom. How shares vary together isn't kept, so intervals must not overlap."""
+    """Who is ahead of whom. How results vary together isn't kept, so intervals must not overlap."""
 
     def apart(pair: Edge, alpha: float) -> bool:
-        first, second = (sample.win_rate(place, alpha) for place in pair)
-        return second.high is not None and first.above(second.high)
+        return sample.result(pair[0], alpha).is_above(sample.result(pair[1], alpha))
 
-    order = sorted(range(len(sample.names)), key=lambda seat: -(sample.win_rate(seat).value or 0))
+    order = sorted(range(len(sample.names)), key=lambda seat: -(sample.result(seat).value or 0))
     return holm(combinations(order, 2), apart)
 
 
@@ -131,15 +152,3 @@ def _rank(rows: list[Json], key: str, ahead: list[Edge]) -> None:
 
 def _by_rank(rows: list[Json]) -> list[Json]:
     return sorted(rows, key=lambda row: row["rank"] or len(rows) + 1)
-
-
-def _difference(sample: Sample, best: Sample, points: int) -> Estimate:
-    """The best was picked by looking, so the interval holds for all pairs of points at once."""
-    shared = min(sample.tally.deal_sets, best.tally.deal_sets)
-    paired = paired_difference(sample.blocks(), best.blocks(), shared, ALPHA / comb(points, 2))
-    if sample.watched_at is None or paired.low is None:
-        return paired
-    # Points stop on different deals, and only their confidence sequences outlast that.
-    own, top = sample.win_rate(), best.win_rate()
-    low, high = (own.low or 0) - (top.high or 1), (own.high or 1) - (top.low or 0)
-    return Estimate(paired.value, low, high)

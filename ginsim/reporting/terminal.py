@@ -41,11 +41,12 @@ def print_table(text_table: TextTable, console: Console) -> None:
     console.print(_text(text_table.title, "bold"))
     for part, columns in enumerate(_parts(text_table, console.width)):
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
-        table.add_column(_text(text_table.header[0]), overflow="fold")
+        for name in text_table.header[: text_table.names]:
+            table.add_column(_text(name), overflow="fold")
         for column in columns:
             table.add_column(_text(text_table.header[column]), justify="right", no_wrap=True)
         for row in text_table.rows:
-            table.add_row(*(_text(row[column]) for column in [0, *columns]))
+            table.add_row(*(_text(row[column]) for column in [*range(text_table.names), *columns]))
         if part:
             console.print()
         console.print(table)
@@ -56,9 +57,11 @@ def _parts(text_table: TextTable, width: int) -> list[range]:
     """The columns of figures, in groups that fit beside the names, so that none is ever cut."""
     columns = zip(text_table.header, *text_table.rows, strict=True)
     widths = [max(_text(cell).cell_len for cell in column) + _GAP for column in columns]
-    names = min(widths[0] - _GAP, max(_NARROWEST_NAMES, width // 3))
-    figures = range(1, len(widths))
-    for count in figures:
+    names = min(
+        sum(widths[: text_table.names]) - _GAP, max(_NARROWEST_NAMES, width // 3) * text_table.names
+    )
+    figures = range(text_table.names, len(widths))
+    for count in range(1, len(figures) + 1):
         # Even groups, so that no column is left to a table of its own.
         size = ceil(len(figures) / count)
         parts = [figures[start : start + size] for start in range(0, len(figures), size)]

@@ -1,11 +1,12 @@
 """Estimates and users' text as they are written in the terminal, on charts and on the page."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import floor, log10
 from typing import Any, NamedTuple
 
 from ginsim.options import spell_pairs
-from ginsim.running.experiments.axes import is_rule
+from ginsim.running.experiments.axes import is_rule, rounded
 from ginsim.running.storage.manifest import label
 from ginsim.stats.estimate import Estimate
 
@@ -31,6 +32,75 @@ NET = Unit(sign="+")
 COUNT = Unit(decimals=2)
 
 
+class Figure(NamedTuple):
+    """What a run is judged by, and how it and a difference in it are written."""
+
+    key: str
+    words: str
+    heading: str
+    axis: str
+    unit: Unit
+    gap: Unit
+    gap_words: str
+
+
+WINS = Figure(
+    "win_rate", "win rate", "Win %", "Win rate (%)", PERCENT, PERCENT_GAP, "percentage points"
+)
+POINTS = Figure(
+    "net_points", "net points a hand", "Net points", "Net points a hand", NET, NET, "points a hand"
+)
+
+
+def judged(summary: Json) -> Figure:
+    """Single hands are judged by points, and whole games by wins."""
+    return POINTS if summary["ranked_by"] == POINTS.key else WINS
+
+
+def runners(summary: Json) -> list[str]:
+    """The players that run the gauntlet."""
+    names = summary["gauntlet"] or []
+    return [names] if isinstance(names, str) else names
+
+
+def rules_of(point: Json) -> Json:
+    """The part of a sweep's point that sets the rules."""
+    return {key: value for key, value in point.items() if is_rule(key)}
+
+
+def forfeits_by_name(summary: Json) -> dict[str, int]:
+    """The players that forfeited any games, with the most first."""
+    counts: Counter[str] = Counter()
+    for matchup in summary["matchups"]:
+        for player in matchup["players"] if matchup["fault"] else ():
+            counts[player["name"]] += player["forfeits"]
+    return dict((+counts).most_common())
+
+
+def marked(name: str, forfeits: int) -> str:
+    """A name for a chart, which says if forfeits are behind its figures."""
+    return f"{name} ({counted(forfeits, 'forfeit')})" if forfeits else name
+
+
+def rank_words(row: Json) -> str:
+    """A rank, or the range of those that are possible."""
+    ranks = row["rank_range"] or [row["rank"]]
+    return "–".join(map(str, sorted(set(ranks)))) if row["rank"] else NOTHING
+
+
+def one_sided(elo: Json | None) -> bool:
+    """Whether a rating has one bound and not the other."""
+    return elo is not None and (elo["low"] is None) != (elo["high"] is None)
+
+
+def duration(seconds: float | None) -> str:
+    """A time to two digits, such as '3.1 µs'."""
+    if seconds is None:
+        return NOTHING
+    unit, size = next(((u, s) for u, s in [("s", 1), ("ms", 1e-3)] if seconds >= s), ("µs", 1e-6))
+    return f"{rounded(seconds / size, 2):g} {unit}"
+
+
 def listed(items: Sequence[str], most: int = 4, comma: str = ", ") -> str:
     """'a, b and c', cut short with a count when there are many."""
     shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else items
@@ -45,6 +115,11 @@ def counted(count: int, noun: str) -> str:
 def matchup_label(matchup: Json) -> str:
     """A matchup's sweep point, or else its players."""
     return label((player["name"] for player in matchup["players"]), matchup["point"])
+
+
+def marked_matchup(matchup: Json) -> str:
+    """The same for a chart."""
+    return marked(matchup_label(matchup), sum(player["forfeits"] for player in matchup["players"]))
 
 
 def rules_label(summary: Json) -> str:

@@ -10,85 +10,164 @@ from ginsim.reporting.text import (
     NET,
     NOTHING,
     PERCENT,
-    PERCENT_GAP,
+    POINTS,
     Json,
     Unit,
+    duration,
     for_column,
+    forfeits_by_name,
     in_brief,
+    judged,
+    listed,
     matchup_label,
+    rank_words,
+    rules_of,
+    runners,
 )
 
 _MOST_POINTS = 25
 _TOP_POINTS = 12
+_MOST_ACROSS = 20
+"""A larger cross-table is left to the report."""
 
 Writer = Callable[[Json, Unit], str]
 """`in_brief` or `in_full`."""
 
 
 class TextTable(NamedTuple):
-    """A table whose first column names the rows."""
+    """A table whose first columns name the rows."""
 
     title: str
     header: list[str]
     rows: list[list[str]]
     note: str = ""
+    names: int = 1
+    """How many of those there are."""
 
 
 class Cell(NamedTuple):
     """One side of a two-player matchup."""
 
-    win_rate: Json
-    decided: bool
+    result: Json
+    marks: str
+    """A * if it is decided, and a † if it has forfeits."""
 
 
 def at_a_glance(summary: Json) -> Iterator[TextTable]:
     """The tables that give a run at a glance; a long sweep is cut to its best points."""
     rows = summary["standings"]
-    if not rows[0]["rank"]:
+    if not any(row["rank"] for row in rows):
         return
-    cut = summary["kind"] == "sweep" and len(rows) > _MOST_POINTS
-    if cut:
-        rows = rows[:_TOP_POINTS]
-    elif summary["kind"] == "sweep":
-        rows = sorted(rows, key=lambda row: row["matchup"])
-    table = standings(summary, rows, in_brief)
-    best = f"The best {len(rows)} of {len(summary['standings'])} points"
-    yield table._replace(title=best) if cut else table
+    if summary["kind"] == "sweep":
+        yield _points_at_a_glance(summary)
+        return
+    yield standings(summary, rows, in_brief)
     if has_unlike_opponents(summary):
         yield matchups(summary, in_brief)
     yield outcomes(summary, rows, in_brief)
     if summary["labels"]["activities"]:
         yield per_hand(summary, rows, in_brief)
-    if is_round_robin(summary):
+    if is_round_robin(summary) and len(rows) <= _MOST_ACROSS:
         yield cross_text(summary)
+
+
+def _points_at_a_glance(summary: Json) -> TextTable:
+    rows = summary["standings"]
+    if len(rows) <= _MOST_POINTS:
+        return standings(summary, in_grid_order(summary), in_brief)
+    title = f"The best {_TOP_POINTS} of {len(rows):,} points"
+    if not summary["best"]:
+        rows = [row for row in rows if row["rank"] == 1]
+        title = (
+            "The best point under each setting of the rules"
+            if has_choices(summary)
+            else "Standings"
+        )
+        title += f": the first {_MOST_POINTS} of {len(rows):,}" if len(rows) > _MOST_POINTS else ""
+    shown = rows[: _TOP_POINTS if summary["best"] else _MOST_POINTS]
+    return standings(summary, shown, in_brief)._replace(title=title)
+
+
+def in_grid_order(summary: Json) -> list[Json]:
+    """A sweep's points as they were given, but with those under the same rules together."""
+    settings = [repr(rules_of(row["point"])) for row in summary["standings"]]
+    places = {setting: place for place, setting in enumerate(dict.fromkeys(settings))}
+    order = sorted(
+        zip(settings, summary["standings"], strict=True),
+        key=lambda each: (places[each[0]], each[1]["matchup"]),
+    )
+    return [row for _, row in order]
+
+
+def has_choices(summary: Json) -> bool:
+    """Whether a sweep has points under the same rules to rank."""
+    return len(summary["standings"]) > len(summary["best_by_rules"]) or bool(summary["best"])
+
+
+def strength(summary: Json) -> dict[str, tuple[str, Unit]]:
+    """The figures of the standings by their headings. The one that ranks comes first."""
+    first, by_points = summary["standings"][0], judged(summary) is POINTS
+    if has_unlike_opponents(summary):
+        return {"Rating, in points a hand": ("rating", NET)} if by_points else {"Elo": ("elo", ELO)}
+    if by_points:
+        return {"Net points a hand": ("net_points", NET), "Hands won %": ("win_rate", PERCENT)}
+    columns = {"Win %": ("win_rate", PERCENT), "Margin per game": ("margin", NET)}
+    return {"Elo": ("elo", ELO), **columns} if first["elo"] else columns
 
 
 def standings(summary: Json, rows: list[Json], write: Writer) -> TextTable:
     """Who stands where."""
-    columns = {"Win %": ("win_rate", PERCENT)}
-    if summary["kind"] == "sweep":
-        columns["From best"] = ("difference_from_best", PERCENT_GAP)
-    elif rows[0]["elo"]:
-        columns = {"Elo": ("elo", ELO), **columns}
-    columns[f"Margin per {summary['unit']}"] = ("margin", NET)
-    if has_unlike_opponents(summary):
-        columns = {"Elo": ("elo", ELO)}
+    columns, sweep = strength(summary), summary["kind"] == "sweep"
+    if sweep and not has_choices(summary):
+        return _with_columns("Standings", summary, rows, columns, write)
+    if sweep:
+        first, *others = columns.items()
+        columns = dict(
+            [first, ("From best", ("difference_from_best", judged(summary).gap)), *others]
+        )
     table = _with_columns("Standings", summary, rows, columns, write)
-    table.header.insert(1, "Rank")
+    table.header.insert(table.names, "Rank")
     for cells, row in zip(table.rows, rows, strict=True):
-        cells.insert(1, _rank(row))
-        if row["rank"] == 1 and "From best" in columns:
-            cells[table.header.index("From best")] = "best"
-    if summary["kind"] == "sweep":
-        return table._replace(note="* Could be the best point: not significantly behind it.")
+        cells.insert(table.names, rank_words(row))
+    if sweep:
+        place = table.header.index("From best", table.names)
+        table.header.insert(place + 1, "Could be best")
+        for cells, row in zip(table.rows, rows, strict=True):
+            cells[place] = "best" if row["rank"] == 1 else cells[place]
+            cells.insert(
+                place + 1, "yes" if row["could_be_best"] else "no" if row["rank"] else NOTHING
+            )
+        return table._replace(
+            note="Points are ranked only against those under the same rules."
+            * (not summary["best"])
+        )
     if any(len(set(row["rank_range"] or [])) > 1 for row in rows):
         return table._replace(note="A range gives the ranks that this run can't rule out.")
     return table
 
 
+def times(summary: Json) -> TextTable:
+    """How long each strategy thinks."""
+    rows = [
+        [name, duration(own["mean_seconds"]), duration(own["longest_seconds"])]
+        for name, own in summary["timing"]["players"].items()
+    ]
+    order = {row["name"]: place for place, row in enumerate(summary["standings"])}
+    rows.sort(key=lambda row: order.get(row[0], 0))
+    header, forfeits = ["Strategy", "Mean", "Longest"], forfeits_by_name(summary)
+    if forfeits:
+        header, rows = (
+            [*header, "Forfeits"],
+            [[*row, f"{forfeits.get(row[0], 0):,}"] for row in rows],
+        )
+    note = "Very fast compiled strategies are timed on a sample, which gives no longest."
+    return TextTable(
+        "Time for a decision", header, rows, note if any(NOTHING in row for row in rows) else ""
+    )
+
+
 def happened(summary: Json, kind: str) -> dict[str, str]:
     """The labels of those `outcomes` or `activities` that occurred. Rules can forbid some."""
-    sound = [matchup for matchup in summary["matchups"] if not matchup["fault"]]
 
     def occurred(name: str, matchup: Json) -> bool:
         if kind == "outcomes":
@@ -96,7 +175,9 @@ def happened(summary: Json, kind: str) -> dict[str, str]:
         return any(player[f"{name}_per_hand"]["value"] for player in matchup["players"])
 
     labels = summary["labels"][kind]
-    return {name: labels[name] for name in labels if any(occurred(name, m) for m in sound)}
+    return {
+        name: labels[name] for name in labels if any(occurred(name, m) for m in summary["matchups"])
+    }
 
 
 def _never(summary: Json, kind: str) -> str:
@@ -127,39 +208,56 @@ def per_hand(summary: Json, rows: list[Json], write: Writer) -> TextTable:
 
 def whose_opponents(summary: Json) -> str:
     """A caveat on figures by strategy, if it is needed."""
-    words = f"The row of {summary['gauntlet']} is against the field; the others are against it."
+    names = runners(summary)
+    them = "them" if names[1:] else "it"
+    words = f"Only {listed(names)} met the whole field; the others met only {them}."
     return words if has_unlike_opponents(summary) else ""
 
 
 def matchups(summary: Json, write: Writer) -> TextTable:
     """Each matchup, from its first player's side."""
-    unit = summary["unit"]
-    header = ["Matchup", f"{unit.title()}s", "Win %", f"Margin per {unit}", "Result"]
+    columns = {"Win %": ("win_rate", PERCENT), "Margin per game": ("margin", NET)}
+    if judged(summary) is POINTS:
+        columns = {"Net points a hand": ("net_points", NET), "Hands won %": ("win_rate", PERCENT)}
+    keys = list(summary["matchups"][0]["point"])
+    header = [*(keys or ["Matchup"]), f"{summary['unit'].title()}s", *columns, "Result"]
+    forfeits = any(matchup["fault"] for matchup in summary["matchups"])
     rows = [
         [
-            matchup_label(matchup),
+            *(list(map(spell, matchup["point"].values())) or [matchup_label(matchup)]),
             f"{matchup['games']:,}",
-            write(matchup["players"][0]["win_rate"], PERCENT),
-            write(matchup["players"][0]["margin"], NET),
-            _result(matchup),
+            *(write(matchup["players"][0][key], unit) for key, unit in columns.values()),
+            result_for(matchup["players"][0]["name"], matchup),
+            *[" v ".join(f"{each['forfeits']:,}" for each in matchup["players"])] * forfeits,
         ]
         for matchup in summary["matchups"]
     ]
-    return TextTable("Matchups, for the first player", header, rows)
+    title = "Matchups, for the first player"
+    return TextTable(title, header + ["Forfeits"] * forfeits, rows, names=len(keys) or 1)
+
+
+def result_for(name: str, matchup: Json) -> str:
+    """How a matchup went for one of its players."""
+    if matchup["winner"] is None:
+        return "undecided" if len(matchup["players"]) == 2 else NOTHING
+    by_forfeit = matchup["unplayed"] and matchup["winner"] not in matchup["lost_by"]
+    return ("wins" if matchup["winner"] == name else "loses") + " by forfeit" * bool(by_forfeit)
 
 
 def cross_table(summary: Json) -> dict[tuple[str, str], Cell]:
-    """Each player's result against each opponent, in the two-player matchups that count."""
+    """Each player's result against each opponent, in the two-player matchups that have one."""
     return {
-        (own["name"], other["name"]): Cell(own["win_rate"], matchup["winner"] is not None)
+        (own["name"], other["name"]): Cell(
+            own[summary["ranked_by"]], "*" * bool(matchup["winner"]) + "†" * bool(matchup["fault"])
+        )
         for matchup in summary["matchups"]
-        if len(matchup["players"]) == 2 and matchup["games"] and not matchup["fault"]
+        if len(matchup["players"]) == 2 and matchup["games"]
         for own, other in (matchup["players"], matchup["players"][::-1])
     }
 
 
 def has_unlike_opponents(summary: Json) -> bool:
-    """Whether one strategy met a field and the rest only it, so that only Elo compares them."""
+    """Whether some met a field and the rest only them, so that only ratings compare them."""
     return bool(summary["gauntlet"]) and len(summary["matchups"]) > 1
 
 
@@ -171,49 +269,41 @@ def is_round_robin(summary: Json) -> bool:
 
 def cross_text(summary: Json) -> TextTable:
     """The cross-table, with its columns numbered as its rows are."""
-    names = [row["name"] for row in summary["standings"]]
-    decimals = 1 if len(names) <= 8 else 0
+    names, figure = [row["name"] for row in summary["standings"]], judged(summary)
+    form = f"{figure.unit.sign}z.{int(len(names) <= 8 or figure is POINTS)}f"
+    table = cross_table(summary)
+    room = max([1, *(len(cell.marks) for cell in table.values())])
     cells = {
-        pair: f"{100 * cell.win_rate['value']:.{decimals}f}{'*' if cell.decided else ' '}"
-        for pair, cell in cross_table(summary).items()
+        pair: f"{figure.unit.scale * cell.result['value']:{form}}{cell.marks:{room}}"
+        for pair, cell in table.items()
     }
     rows = [
         [f"{number:>{len(str(len(names)))}} {name}"]
-        + [cells.get((name, other), f"{NOTHING} ") for other in names]
+        + [cells.get((name, other), NOTHING + " " * room) for other in names]
         for number, name in enumerate(names, 1)
     ]
-    header = ["", *(f"{number} " for number in range(1, len(names) + 1))]
-    note = "* Significant after Holm's adjustment."
-    return TextTable("Win % of the row against the column", header, rows, note)
+    header = ["", *(f"{number}{' ' * room}" for number in range(1, len(names) + 1))]
+    note = "* Decided, after Holm's adjustment." + " † With forfeits." * bool(
+        forfeits_by_name(summary)
+    )
+    return TextTable(f"{figure.heading} of the row against the column", header, rows, note)
 
 
 def _with_columns(
     title: str, summary: Json, rows: list[Json], columns: dict[str, tuple[str, Unit]], write: Writer
 ) -> TextTable:
-    keys = summary["matchups"][0]["point"]
+    keys = list(summary["matchups"][0]["point"])
     units = {key: for_column((row[key] for row in rows), unit) for key, unit in columns.values()}
+    counts = {"Forfeits": "forfeits", "Opponents' forfeits": "opponent_forfeits"}
+    counts = {name: key for name, key in counts.items() if any(row.get(key) for row in rows)}
     cells = [
-        [row_name(row), *(write(row[key], unit) for key, unit in units.items())] for row in rows
+        [
+            *(list(map(spell, row.get("point", {}).values())) or [row["name"]]),
+            *(write(row[key], unit) for key, unit in units.items()),
+            *(f"{row[key]:,}" for key in counts.values()),
+        ]
+        for row in rows
     ]
-    return TextTable(title, [", ".join(keys) or "Strategy", *columns], cells)
-
-
-def row_name(row: Json) -> str:
-    """A strategy's name, or just the values of a sweep's point."""
-    return ", ".join(map(spell, row.get("point", {}).values())) or str(row["name"])
-
-
-def _rank(row: Json) -> str:
-    if row["rank"] is None:
-        return NOTHING
-    if row["rank_range"] is None:
-        return f"{'*' * row['could_be_best']}{row['rank']}"
-    return "–".join(map(str, sorted(set(row["rank_range"]))))
-
-
-def _result(matchup: Json) -> str:
-    if matchup["fault"]:
-        return "fault"
-    if matchup["winner"] is None:
-        return "undecided" if len(matchup["players"]) == 2 else NOTHING
-    return "wins" if matchup["winner"] == matchup["players"][0]["name"] else "loses"
+    return TextTable(
+        title, [*(keys or ["Strategy"]), *columns, *counts], cells, names=len(keys) or 1
+    )

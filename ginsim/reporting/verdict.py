@@ -1,20 +1,28 @@
-"""Says in words who is stronger, by how much, and what a reader must know to trust that."""
+"""Says in words who is stronger, and by how much."""
 
-from collections.abc import Iterator
-from textwrap import shorten
 from typing import NamedTuple
 
 from ginsim.options import spell_pairs
-from ginsim.reporting.text import ELO, NET, PERCENT, Json, counted, in_full, listed, matchup_label
+from ginsim.reporting.text import (
+    ELO,
+    NET,
+    PERCENT,
+    Json,
+    counted,
+    forfeits_by_name,
+    in_full,
+    judged,
+    listed,
+    rules_of,
+    runners,
+)
 from ginsim.reporting.text_tables import has_unlike_opponents
-from ginsim.stats.estimate import Estimate
 
-_NAMED = 3
-"""How many faults or cycles get a sentence of their own."""
+_NAMED = 4
 
 
 class Verdict(NamedTuple):
-    """The answer in one sentence, and the figures behind it."""
+    """The answer in a sentence or two, and the figures behind it."""
 
     verdict: str
     evidence: str = ""
@@ -22,66 +30,51 @@ class Verdict(NamedTuple):
 
 def verdict(summary: Json) -> Verdict:
     """The lead of every report."""
-    ranked = [row for row in summary["standings"] if row["rank"]]
-    if not ranked:
-        failed = any(matchup["fault"] for matchup in summary["matchups"])
-        return Verdict(f"No result: {'a strategy failed' if failed else 'no games were played'}.")
-    if summary["kind"] == "sweep":
-        return _of_sweep(summary, ranked)
-    if tuning := summary["tuning"]:
-        return Verdict(f"Use {tuning['best']}", _of_tuning(summary, len(tuning["trials"])))
-    if has_unlike_opponents(summary):
-        return _of_gauntlet(summary)
-    if len(summary["standings"]) == 2:
-        return _of_pair(summary, ranked)
-    return _of_field(summary, ranked)
-
-
-def notes(summary: Json) -> Iterator[str]:
-    """What qualifies the verdict, the gravest first."""
-    if not summary["finished"]:
-        yield "This run is unfinished: the figures cover the deals played so far."
-    yield from _faults(summary)
-    if not summary["repeatable"]:
-        players = (player for matchup in summary["matchups"] for player in matchup["players"])
-        names = list(dict.fromkeys(each["name"] for each in players if not each["repeatable"]))
-        yield f"Not repeatable: {listed(names)}. The games count, but this seed would give others."
-    yield from _caps(summary)
-    if any(matchup["deal_sets"] == 1 for matchup in summary["matchups"]):
-        yield "One set of deals is too few for an interval, so figures that rest on one have none."
-    if split := [matchup_label(m) for m in summary["matchups"] if m["all_split"]]:
-        where = listed(split, comma="; ")
-        yield f"Every mirrored pair split in {where}: the bots may be identical."
-    if _keeps_neighbours(summary) and summary["games"]:
-        note = "Seats rotate, but each player keeps its neighbours, which can decide who wins."
-        if "seat_order" in summary["rules"]:
-            note += " To compare the strategies over all orders, add --set seat_order=shuffled."
-        yield note
-    for cycle in summary["cycles"][:_NAMED]:
-        yield f"A cycle, which no rating can express: {' beats '.join([*cycle, cycle[0]])}."
-    yield from _unbounded(summary)
-    yield from _outscored(summary)
-    if summary["stopping"]:
-        yield f"{_stops(summary)} Intervals are widened to stay valid under the stopping rule."
-    if summary["best"] and len(summary["matchups"]) > 1:
-        yield (
-            "Picking the best point flatters its win rate, so the verdict's interval and the "
-            "differences from the best are widened to allow for the choice. For an unbiased "
-            "figure, play that point again with a new seed."
+    headline, evidence = _without_forfeits(summary)
+    if forfeits := forfeits_by_name(summary):
+        games = counted(sum(forfeits.values()), summary["unit"])
+        ended = sum(bool(matchup["unplayed"]) for matchup in summary["matchups"])
+        matchups = "the match" if len(summary["matchups"]) == 1 else counted(ended, "matchup")
+        rest = f" and the rest of {matchups}," if ended else ""
+        headline += f" This counts {games}{rest} forfeited by {listed(list(forfeits))}."
+    if cut := [
+        m
+        for m in summary["matchups"]
+        if m["fault"] and not any(p["forfeits"] for p in m["players"])
+    ]:
+        names = listed(list(dict.fromkeys(matchup["fault"]["name"] for matchup in cut)))
+        headline += (
+            f" But faults of {names} cut {counted(len(cut), 'matchup')} of this older run short."
         )
+    return Verdict(headline, evidence)
 
 
-def one_sided(elo: Json | None) -> bool:
-    """Whether a rating has one bound and not the other."""
-    return elo is not None and (elo["low"] is None) != (elo["high"] is None)
-
-
-def _keeps_neighbours(summary: Json) -> bool:
+def keeps_neighbours(summary: Json) -> bool:
+    """Whether a larger table was played in only one order."""
     first = summary["matchups"][0]
     studied = (
         summary["rules"].get("seat_order") == "shuffled" or "rules.seat_order" in first["point"]
     )
     return len(first["players"]) > 2 and not studied
+
+
+def _without_forfeits(summary: Json) -> Verdict:
+    ranked = [row for row in summary["standings"] if row["rank"]]
+    if not ranked:
+        return Verdict("No result: no games were played.")
+    if sum(each["capped_games"] for each in summary["matchups"]) == summary["games"] > 0:
+        advice = "Raise max_hands or lower target, with --set."
+        return Verdict("No result: every game hit max_hands before anyone won it.", advice)
+    if summary["kind"] == "sweep":
+        return _of_sweep(summary, ranked)
+    if summary["tuning"]:
+        return _of_tuning(summary)
+    if has_unlike_opponents(summary):
+        parts = [_of_gauntlet(summary, name) for name in runners(summary)]
+        return Verdict(*map(" ".join, zip(*parts, strict=True)))
+    if len(summary["standings"]) == 2:
+        return _of_pair(summary, ranked)
+    return _of_field(summary, ranked)
 
 
 def _of_pair(summary: Json, ranked: list[Json]) -> Verdict:
@@ -94,14 +87,14 @@ def _of_pair(summary: Json, ranked: list[Json]) -> Verdict:
 
 def _of_field(summary: Json, ranked: list[Json]) -> Verdict:
     top, runner_up = ranked[:2]
-    evidence = f"It {_record(summary, top['win_rate'], top['games'])}."
+    evidence = f"It {_record(summary, top, top['games'])}."
     if not top["elo"]:
-        evidence += f" Next, {runner_up['name']} won {in_full(runner_up['win_rate'], PERCENT)}."
+        evidence += f" Next, {runner_up['name']} {_record(summary, runner_up)}."
     elif meeting := _head_to_head(summary, top["name"], runner_up["name"]):
         evidence += f" Against {runner_up['name']}, the runner-up, it {meeting}."
     rivals = [row["name"] for row in ranked[1:] if row["rank_range"][0] == 1]
-    if top["rank_range"] == [1, 1] and _keeps_neighbours(summary):
-        headline = f"In this seat order, {top['name']} wins more often than any other player."
+    if top["rank_range"] == [1, 1] and keeps_neighbours(summary):
+        headline = f"In this seat order, {top['name']} does better than any other player."
     elif top["rank_range"] == [1, 1]:
         headline = f"{top['name']} is the strongest of {len(ranked)}."
     else:
@@ -110,9 +103,9 @@ def _of_field(summary: Json, ranked: list[Json]) -> Verdict:
     return Verdict(headline, evidence)
 
 
-def _of_gauntlet(summary: Json) -> Verdict:
-    name = summary["gauntlet"]
-    results = [m["winner"] for m in summary["matchups"] if m["games"] and not m["fault"]]
+def _of_gauntlet(summary: Json, name: str) -> Verdict:
+    own = [m for m in summary["matchups"] if any(p["name"] == name for p in m["players"])]
+    results = [m["winner"] for m in own if m["games"]]
     won, undecided = results.count(name), results.count(None)
     parts = [f"{name} beats {won} of {counted(len(results), 'opponent')}"]
     if lost := len(results) - won - undecided:
@@ -120,24 +113,40 @@ def _of_gauntlet(summary: Json) -> Verdict:
     if undecided:
         parts.append(f"can't be told from {undecided}")
     row = next(row for row in summary["standings"] if row["name"] == name)
-    return Verdict(listed(parts) + ".", f"It {_record(summary, row['win_rate'], row['games'])}.")
+    who = "It" if len(runners(summary)) == 1 else name
+    return Verdict(listed(parts) + ".", f"{who} {_record(summary, row, row['games'])}.")
 
 
-def _of_tuning(summary: Json, trials: int) -> str:
-    lead = f"It did best of {counted(trials, 'setting')}. On fresh deals"
-    if has_unlike_opponents(summary):
-        return f"{lead}, {' '.join(_of_gauntlet(summary))}"
-    name, opponent = (player["name"] for player in summary["matchups"][0]["players"])
-    return f"{lead} against {opponent}, it {_head_to_head(summary, name, opponent)}."
+def _of_tuning(summary: Json) -> Verdict:
+    tuning, figure = summary["tuning"], judged(summary)
+    settings = counted(len(tuning["trials"]), "setting")
+    if not tuning["gain"]:
+        name = runners(summary)[0]
+        evidence = f"It did best of {settings}. On fresh deals, {_of_gauntlet(summary, name)[0]}"
+        return Verdict(f"Use {tuning['best']}", evidence)
+    gain = tuning["gain"]
+    evidence = (
+        f"Of {settings}, the best but for the defaults was {tuning['challenger']}. On fresh deals "
+        f"it gained {in_full(gain, figure.gap)} {figure.gap_words} over the defaults."
+    )
+    if tuning["best"] == tuning["challenger"]:
+        return Verdict(f"Use {tuning['best']}.", evidence)
+    if gain["high"] is not None and gain["high"] < 0:
+        return Verdict("Keep the defaults: they are better than any setting found.", evidence)
+    return Verdict("Keep the defaults: this run found no setting that is clearly better.", evidence)
 
 
 def _of_sweep(summary: Json, ranked: list[Json]) -> Verdict:
-    best = summary["best"]
-    name, *opponents = (p["name"] for p in summary["matchups"][best["matchup"]]["players"])
-    label = spell_pairs(best["point"])
-    record = _record(summary, best["win_rate"], ranked[0]["games"])
-    evidence = f"There it {record} against {listed(opponents)}."
-    if rivals := sum(row["could_be_best"] for row in ranked[1:]):
+    bests = summary["best_by_rules"]
+    name, *opponents = (p["name"] for p in summary["matchups"][0]["players"])
+    against = f"against {listed(opponents)}"
+    rivals = sum(row["could_be_best"] for row in ranked) - len(bests)
+    if not summary["best"]:
+        varies_rules_only = bests[0]["point"] == rules_of(bests[0]["point"])
+        return (_of_rules if varies_rules_only else _of_settings)(summary, name, against, rivals)
+    label = spell_pairs(bests[0]["point"])
+    evidence = f"There it {_record(summary, bests[0], ranked[0]['games'])} {against}."
+    if rivals:
         close = counted(rivals, "other point")
         headline = f"{name} did best at {label}, but this run can't separate that from {close}."
         return Verdict(headline, evidence)
@@ -146,71 +155,59 @@ def _of_sweep(summary: Json, ranked: list[Json]) -> Verdict:
     )
 
 
-def _record(summary: Json, win_rate: Json, games: int) -> str:
-    return f"won {in_full(win_rate, PERCENT)} of {counted(games, summary['unit'])}"
+def _of_rules(summary: Json, name: str, against: str, rivals: int) -> Verdict:
+    """Other rules make another game, so no setting of them is the best."""
+    figure, points = judged(summary), summary["best_by_rules"]
+    ends = [
+        f"{in_full(point[figure.key], figure.unit)} at {spell_pairs(point['point'])}"
+        for point in (points[0], points[-1])
+    ]
+    headline = (
+        f"{name}'s {figure.words} {against}, under {counted(len(points), 'setting')} of the rules."
+    )
+    return Verdict(headline, f"The figure is {listed(list(dict.fromkeys(ends)))}.")
+
+
+def _of_settings(summary: Json, name: str, against: str, rivals: int) -> Verdict:
+    choices = []
+    for best in summary["best_by_rules"]:
+        rules = rules_of(best["point"])
+        params = {key: value for key, value in best["point"].items() if key not in rules}
+        choices.append((spell_pairs(params), spell_pairs(rules)))
+    if len({params for params, _ in choices}) == 1:
+        settings = counted(len(choices), "setting")
+        headline = f"{name} did best at {choices[0][0]} under all {settings} of the rules."
+        evidence = f"It played {against}."
+    else:
+        each = [f"{params} under {rules}" for params, rules in choices]
+        headline = f"{name} did best at other parameters under other rules."
+        evidence = f"{against[0].upper()}{against[1:]} it did best at {listed(each, _NAMED, '; ')}."
+    if rivals:
+        evidence += f" Under their own rules, {counted(rivals, 'other point')} could be the best."
+    return Verdict(headline, evidence)
+
+
+def _record(summary: Json, row: Json, games: int | None = None) -> str:
+    if summary["ranked_by"] == "net_points":
+        over = f" over {counted(games, 'hand')}" if games else ""
+        return f"made {in_full(row['net_points'], NET)} net points a hand{over}"
+    if games is None:
+        return f"won {in_full(row['win_rate'], PERCENT)}"
+    unplayed = any(matchup["unplayed"] for matchup in summary["matchups"])
+    played = "its games" if unplayed else counted(games, "game")
+    return f"won {in_full(row['win_rate'], PERCENT)} of {played}"
 
 
 def _head_to_head(summary: Json, name: str, opponent: str) -> str:
     for matchup in summary["matchups"]:
         players = {player["name"]: player for player in matchup["players"]}
-        if players.keys() == {name, opponent} and matchup["games"] and not matchup["fault"]:
+        if players.keys() == {name, opponent} and matchup["games"]:
             player = players[name]
+            record = _record(summary, player, matchup["games"])
+            if summary["ranked_by"] == "net_points":
+                return f"{record}, and won {in_full(player['win_rate'], PERCENT)} of the hands"
             return (
-                f"{_record(summary, player['win_rate'], matchup['games'])}, a difference of "
-                f"{in_full(player['elo_difference'], ELO)} Elo and "
-                f"{in_full(player['margin'], NET)} points a {summary['unit']}"
+                f"{record}, a difference of {in_full(player['elo_difference'], ELO)} Elo and "
+                f"{in_full(player['margin'], NET)} points a game"
             )
     return ""
-
-
-def _faults(summary: Json) -> Iterator[str]:
-    faulted = [matchup for matchup in summary["matchups"] if matchup["fault"]]
-    for matchup in faulted[:_NAMED]:
-        fault = matchup["fault"]
-        place = f"game {fault['game']} of {matchup_label(matchup)}"
-        yield f"{fault['name']} failed in {place}: {shorten(fault['cause'], 200, placeholder=' …')}"
-    if faulted:
-        yield f"The standings leave out {counted(len(faulted), 'matchup')} that ended in a fault."
-
-
-def _unbounded(summary: Json) -> Iterator[str]:
-    unit = summary["unit"]
-    rows = [row for row in summary["standings"] if one_sided(row["elo"])]
-    if len(rows) == len(summary["standings"]):
-        yield f"One side won every {unit}, so the gap may be far larger than shown."
-        return
-    for did, rate, missing, bound in [
-        ("won", 1, "high", "a lower"),
-        ("lost", 0, "low", "an upper"),
-    ]:
-        group = [row for row in rows if row["elo"][missing] is None]
-        if len(group) == 1 and group[0]["win_rate"]["value"] == rate:
-            yield f"{group[0]['name']} {did} every {unit}, so its Elo has only {bound} bound."
-        elif group:
-            yield (
-                f"Elo has only {bound} bound for {listed([row['name'] for row in group])}: "
-                f"every {unit} that links them to the rest went one way."
-            )
-
-
-def _outscored(summary: Json) -> Iterator[str]:
-    if summary["kind"] == "match" and (winner := summary["matchups"][0]["winner"]):
-        for player in summary["matchups"][0]["players"]:
-            if player["name"] != winner and Estimate(**player["margin"]).above(0):
-                yield (
-                    f"{winner} wins more often, but {player['name']} wins by more, and scores "
-                    "more points in all."
-                )
-
-
-def _caps(summary: Json) -> Iterator[str]:
-    for key, noun, rule in [("capped", "hand", "max_turns"), ("capped_games", "game", "max_hands")]:
-        if count := sum(matchup[key] for matchup in summary["matchups"]):
-            yield f"{counted(count, noun)} stopped at the {rule} cap."
-
-
-def _stops(summary: Json) -> str:
-    stopped = [matchup["stopped"] for matchup in summary["matchups"]]
-    if len(stopped) > 1:
-        return f"{sum(stopped)} of {len(stopped)} matchups stopped early."
-    return "The match stopped early." if stopped[0] else "The match did not stop early."

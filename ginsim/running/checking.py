@@ -1,6 +1,6 @@
 """Puts a strategy through the checks that its results rely on."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ginsim.bots.loading.objects import Origin
@@ -13,6 +13,8 @@ from ginsim.running.notices import Notices
 from ginsim.running.planning.plan import Plan
 from ginsim.running.planning.roster import labels
 from ginsim.running.scheduling.findings import UNREPEATABLE
+from ginsim.running.scheduling.runner import Sink
+from ginsim.running.storage.ledger import Entry
 from ginsim.running.storage.manifest import Matchup
 from ginsim.running.storage.run import Run
 from ginsim.stats.intervals import score_sums, win_rate
@@ -33,15 +35,53 @@ class Finding(NamedTuple):
 def check(
     spec: str, settings: Mapping[str, Any], execution: Execution, objects: Mapping[str, Origin]
 ) -> Iterator[Finding]:
-    """Each finding as it is made. `settings` may have `rules`, `set`, `seed` and `timeout`."""
+    """Each finding as it is made. `settings` may have `rules`, `set`, `seed` and the limits."""
+    plan = _plan(spec, settings, objects)
+    with execution.local(plan.experiment.timeout, Notices(execution.progress)) as executor:
+        plan.prepare(executor)
+        try:
+            yield from _Checks(plan, executor).run()
+        except _FailedError as failure:
+            yield Finding("legal", "failed", str(failure))
+
+
+def check_folder(
+    spec: str, settings: Mapping[str, Any], execution: Execution
+) -> Iterator[tuple[str, Iterable[Finding]]] | None:
+    """Each entry's name and findings, if the spec is a folder."""
+    plan = _plan(spec, settings, {})
+    if not plan.roster.entries:
+        return None
+
+    def each() -> Iterator[tuple[str, Iterable[Finding]]]:
+        with execution.local(plan.experiment.timeout, Notices(execution.progress)) as executor:
+            plan.prepare(executor)
+        entrants = plan.roster.specs[: -len(plan.game.baselines)]
+        for entrant, name in zip(entrants, labels(entrants), strict=True):
+            yield name, check(str(entrant), settings, execution, {})
+        for entry in plan.roster.left_out:
+            yield entry.name, [Finding("loads", "failed", entry.reason)]
+
+    return each()
+
+
+def _plan(spec: str, settings: Mapping[str, Any], objects: Mapping[str, Origin]) -> Plan:
     experiment = Experiment.of({"kind": "tournament", "seed": SEED}).changed(settings)
-    baselines = list(resolve(experiment.rules, experiment.set)[0].baselines)
-    update = {"gauntlet": spec, "strategies": baselines}
-    plan = Plan(experiment.changed(update), objects)
-    notices = Notices(execution.progress)
-    with execution.local(experiment.timeout, notices) as executor:
-        plan.roster.prepare(executor, plan.rules, {})
-        yield from _Checks(plan, executor).run()
+    baselines = resolve(experiment.rules, experiment.set)[0].baselines
+    return Plan(experiment.changed({"strategies": [spec, *baselines]}), objects)
+
+
+class _FailedError(Exception):
+    """A fault has ended the checks."""
+
+
+class _UntilFault(Sink):
+    def __init__(self, presets: Sequence[str]) -> None:
+        self._presets = presets
+
+    def keep(self, entry: Entry, shards: Mapping[str, bytes]) -> None:
+        for fault in entry.faults:
+            raise _FailedError(f"under {self._presets[entry.matchup]} rules, {fault.message}")
 
 
 class _Checks:
@@ -57,11 +97,8 @@ class _Checks:
         # The first play may include compiling the kit calls that a plain strategy makes.
         trials = [self._play([self._usual], games=2) for _ in range(2)]
         self._seconds_a_game = trials[-1].cpu_seconds / 2
-        legal = _faults(trials[0], [self._plan.experiment.rules]) or self._legal()
+        legal, strength = self._legal(), list(self._strength())
         yield legal
-        if legal.status == "failed":
-            return
-        strength = list(self._strength())
         yield from self._audited()
         yield from strength
 
@@ -69,8 +106,9 @@ class _Checks:
         """As many games as fit the time, so that a slow strategy is checked quickly too."""
         return 2 * max(min(int(seconds / max(self._seconds_a_game, 1e-9)), most) // 2, 1)
 
-    def _play(self, matchups: list[Matchup], games: int) -> Run:
-        return self._plan.try_out(matchups, self._executor, games, thorough=True)
+    def _play(self, matchups: list[Matchup], games: int, presets: Sequence[str] = ()) -> Run:
+        sink = _UntilFault(presets or [self._plan.experiment.rules] * len(matchups))
+        return self._plan.try_out(matchups, self._executor, games, True, sink)
 
     def _legal(self) -> Finding:
         game, matchups, presets = self._plan.game, [], []
@@ -83,9 +121,9 @@ class _Checks:
             ):
                 matchups.append(Matchup(players=[self._subject, *others], rules=dict(rules)))
                 presets.append(preset)
-        run = self._play(matchups, self._games(0.1, 200))
+        run = self._play(matchups, self._games(0.1, 200), presets)
         detail = f"no fault in {run.hands:,} hands under {', '.join(game.presets)}"
-        return _faults(run, presets) or Finding("legal", "ok", detail)
+        return Finding("legal", "ok", detail)
 
     def _audited(self) -> Iterator[Finding]:
         """What the audits of all those games have found."""
@@ -112,22 +150,10 @@ class _Checks:
         rules = dict(self._plan.rules)
         matchups = [Matchup(players=[self._subject, b], rules=rules) for b in self._baselines]
         run = self._play(matchups, self._games(0.5, 2_000))
-        if fault := _faults(run, [self._plan.experiment.rules] * len(matchups)):
-            yield fault
-            return
         rate = run.hands / max(run.cpu_seconds, 1e-6)
         yield Finding("speed", "ok", f"about {rounded(rate, 2):,.0f} hands a second on one core")
-        for baseline, progress in zip(self._baselines, run.matchups, strict=True):
+        for baseline, progress in zip(self._plan.game.baselines, run.matchups, strict=True):
             value, low, high = win_rate(*score_sums(progress.tally.scores()))
             bounds = f" ({low:.1%} to {high:.1%})" if low is not None else ""
             games = progress.tally["games"].y
-            yield Finding(
-                f"v {baseline.name}", "ok", f"wins {value:.1%}{bounds} of {games:,} games"
-            )
-
-
-def _faults(run: Run, presets: Sequence[str]) -> Finding | None:
-    for preset, progress in zip(presets, run.matchups, strict=True):
-        if progress.fault:
-            return Finding("legal", "failed", f"under {preset} rules, {progress.fault.message}")
-    return None
+            yield Finding(f"v {baseline}", "ok", f"wins {value:.1%}{bounds} of {games:,} games")

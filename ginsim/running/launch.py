@@ -9,19 +9,20 @@ from pathlib import Path
 from typing import TypeVar
 
 from ginsim.bots.loading.objects import Origin
-from ginsim.bots.loading.sources import PICKLED
 from ginsim.errors import InputError, RunError
 from ginsim.running.executors.base import Executor
 from ginsim.running.executors.execution import Execution
-from ginsim.running.experiments.experiment import Experiment, typed
+from ginsim.running.experiments.experiment import Experiment
 from ginsim.running.messages import Fault
 from ginsim.running.notices import Notices
 from ginsim.running.planning.plan import Plan
 from ginsim.running.scheduling import runner
 from ginsim.running.scheduling.findings import Findings
 from ginsim.running.scheduling.progress import ProgressMeter
-from ginsim.running.scheduling.repair import Repairer
+from ginsim.running.scheduling.repair import repaired
+from ginsim.running.scheduling.reuse import Earlier
 from ginsim.running.storage import locking, writer
+from ginsim.running.storage.commands import command_for, replay_command
 from ginsim.running.storage.ledger import Entry
 from ginsim.running.storage.run import Run, shown
 from ginsim.running.storage.saved_sources import find_sources
@@ -44,28 +45,34 @@ def start(
 
     `meanwhile` is called while this process would only be waiting for its workers to start.
     """
-    plan, notices = Plan(experiment, objects), Notices(execution.progress)
+    earlier = execution.reuse and Earlier(execution.reuse)
+    plan = Plan(earlier.fills_in(experiment) if earlier else experiment, objects)
+    notices = Notices(execution.progress)
     out = execution.out and execution.out.expanduser()
     if out:
         locking.check_free(out)
     locking.check_space(plan.experiment, plan.games, out or Path("results"))
     workers = None if plan.games >= _LONG_RUN else 0
     with execution.local(experiment.timeout, notices, workers, objects.values()) as local:
-        plan.roster.prepare(local, plan.rules, plan.first_point(), meanwhile)
-        matchups = [] if experiment.kind == "tune" else plan.matchups()
+        plan.prepare(local, meanwhile)
         plan.roster.announce(notices)
+        manifest = None if experiment.kind == "tune" else plan.manifest()
         with execution.for_play(local, experiment.timeout, notices) as executor:
-            if matchups:
-                manifest = plan.manifest_of(plan.experiment, matchups)
-            else:
+            if manifest is None:
                 from ginsim.running.planning.tuning import tune
 
                 manifest = tune(plan, executor, notices)
             manifest.save_data = execution.save_data
+            if earlier:
+                earlier.choose(Run(manifest), plan.roster.findings, executor)
             with locking.claimed(out, experiment.kind) as folder:
                 run = Run(manifest, folder)
                 repeat = plan.experiment.with_specs(partial(plan.roster.pinned, folder=folder))
                 writer.begin(run, plan.roster.sources, repeat)
+                if earlier:
+                    with _disk_errors(run):
+                        writer.rewrite(run, earlier.stretches(run))
+                    notices.say(earlier.notice(run))
                 return _play(run, plan.roster.findings, executor, execution, notices, finish)
 
 
@@ -86,7 +93,7 @@ def resume(
         sources = find_sources(run, run.manifest.strategies, use_saved)
         findings = Findings(run.manifest.strategies, sources, time.time())
         experiment = _resized(run, size)
-        ended = sum(bool(progress.fault or progress.stopped) for progress in run.matchups)
+        ended = sum(progress.over for progress in run.matchups)
         if ended and experiment.size > run.manifest.experiment.size:
             notices.say(
                 f"A matchup that ended early gets no more games. That is {ended} of this run's "
@@ -100,20 +107,13 @@ def resume(
             execution.for_play(local, experiment.timeout, notices) as executor,
         ):
             with _disk_errors(run):
-                repairer = Repairer(run, findings, executor)
-                repairer.check()
-                run = repairer.repaired()
+                run = repaired(run, findings, executor)
             return _play(run, findings, executor, execution, notices, finish, resumed=True)
 
 
-def fault_report(run: Run, matchup: int, fault: Fault) -> str:
-    """A fault, and the command that shows it again."""
-    which = ["--matchup", matchup] if len(run.matchups) > 1 else []
-    command = _command(run, "replay", *which, "--game", fault.game, "--hand", fault.hand)
-    players = run.manifest.matchups[matchup].players
-    if command and all(run.manifest.strategies[each.strategy].repeatable for each in players):
-        return f"{fault.message}\n  to replay it: {command}"
-    return fault.message
+def _fault_report(run: Run, matchup: int, fault: Fault) -> str:
+    command = replay_command(run, matchup, fault)
+    return fault.message + (f"\n  to replay it: {command}" if command else "")
 
 
 @dataclass
@@ -137,8 +137,8 @@ class _Writer(runner.Sink):
         self.show(self._meter.count(entry), self._meter.hands)
         for notice in self.findings.notices(ended=False):
             self.notices.say(notice)
-        if entry.fault and self.fail_fast:
-            report = fault_report(self.run, entry.matchup, entry.fault)
+        if entry.faults and self.fail_fast:
+            report = _fault_report(self.run, entry.matchup, entry.faults[0])
             raise RunError(f"{report}\n{_resume_hint(self.run)}")
 
     def revise(self, dropped: set[int]) -> None:
@@ -172,9 +172,8 @@ def _play(
     executor.close()
     for notice in findings.notices(ended=True):
         notices.say(notice)
-    for matchup, progress in enumerate(run.matchups):
-        if progress.fault:
-            notices.say(fault_report(run, matchup, progress.fault))
+    for matchup, fault in run.first_faults():
+        notices.say(_fault_report(run, matchup, fault))
     with _disk_errors(run):
         return finish(run)
 
@@ -201,13 +200,5 @@ def _disk_errors(run: Run) -> Iterator[None]:
 
 
 def _resume_hint(run: Run) -> str:
-    command = _command(run, "resume") or f"ginsim.resume({shown(run.path)!r}), in this process"
+    command = command_for(run, "resume") or f"ginsim.resume({shown(run.path)!r}), in this process"
     return f"What was finished is kept. To go on: {command}"
-
-
-def _command(run: Run, name: str, *options: object) -> str | None:
-    """None if a strategy was made in Python and wasn't saved, so that no command can play it."""
-    words = ["ginsim", name, shown(run.path), *map(str, options)]
-    if all(record.entry != PICKLED for record in run.manifest.strategies.values()):
-        return typed(words)
-    return typed([*words, "--use-saved-sources"]) if run.manifest.save_data else None

@@ -1,6 +1,7 @@
 """What passes between the parent and a worker process."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, computed_field
@@ -10,13 +11,20 @@ from ginsim.bots.loading.sources import Source
 from ginsim.bots.loading.uses import Uses
 from ginsim.bots.naming.params import Param, Value
 from ginsim.errors import RunError
-from ginsim.running.tally import Tally
+from ginsim.running.forfeits import Forfeit
+from ginsim.running.tally import Tally, Times
 
 SHARED_BYTES = 8 << 20
 """The memory that a worker shares with its parent: a header, and then the table."""
 HEADER_BYTES = 64
-LOADING, COMPILING, TRANSLATING, AUDITING = range(4)
+LOADING, COMPILING, TRANSLATING, AUDITING, RETIRING = range(5)
 """The header's bytes, each 1 while the worker does that. TRANSLATING is compiling a strategy."""
+CEILING = 8
+"""Where the header has the most resident memory that the worker may now hold, or 0."""
+WATCH_BYTES = 128
+"""The start of a table, which says where play stands."""
+KEYS = ("matchup", "deal_set", "game")
+"""The first columns of all rows."""
 ENDING_SECONDS = 30.0
 """How long a worker has for its strategies' `atexit` functions and open files."""
 
@@ -40,6 +48,7 @@ class Request(NamedTuple):
     params: Mapping[str, object]
     game: str
     rules: Mapping[str, Any]
+    memory: int | None
 
 
 class Prepared(NamedTuple):
@@ -73,8 +82,13 @@ class Setup(NamedTuple):
     seed: int
     single_hand: bool
     entrants: tuple[Entrant, ...]
-    shared_random: bool = False
-    """Whether players share Python's and NumPy's global generators, as they did in format 1."""
+    timeout: float = inf
+    memory: int | None = None
+    """The bytes that each player may hold."""
+    pooled: bool = False
+    """Whether its players' figures are pooled with those of their other matchups."""
+    format_1: bool = False
+    """Whether it keeps only that format's sums, and its players share the global generators."""
     shared_modules: bool = False
     """Whether players of one file share its modules, which only a replay of format 1 wants."""
     thorough: bool = False
@@ -90,6 +104,18 @@ class Chunk(NamedTuple):
     first: bool = False
     """Whether nothing of its matchup has been audited yet."""
     last: bool = False
+    exact: bool = False
+    """Whether all of it must be played, however many faults it has."""
+    patient: bool = True
+    """Whether a hang counts only if it recurs."""
+    forfeits: Sequence[Forfeit] = ()
+    faults: Sequence["Fault"] = ()
+    """Those that are known already."""
+
+    def again(self, forfeits: Sequence[Forfeit], faults: Sequence["Fault"]) -> "Chunk":
+        """The chunk, for deal sets that were played before. Slow faults needn't happen again."""
+        slow = [forfeit for forfeit in forfeits if forfeit.cause != "error"]
+        return self._replace(exact=True, forfeits=slow, faults=faults)
 
 
 class Fault(BaseModel):
@@ -98,6 +124,8 @@ class Fault(BaseModel):
     player: int
     name: str
     cause: str
+    kind: str = ""
+    """The same for those faults of a player that are likely to be one bug."""
     where: str
     deal_set: int
     game: int
@@ -111,6 +139,16 @@ class Fault(BaseModel):
         """The fault in full."""
         place = f"  at {self.where}\n  in game {self.game}, hand {self.hand}"
         return f"{self.name}: {self.cause}\n{place}, {self.position}"
+
+
+def overran(seconds: float) -> str:
+    """The cause of a fault of time."""
+    return f"took more than {seconds:g} s (see --timeout)"
+
+
+def overgrew(memory: int) -> str:
+    """The cause of a fault of memory."""
+    return f"held more than {memory >> 20:,} MB (see --memory)"
 
 
 class FaultError(RunError):
@@ -137,14 +175,19 @@ class Seen(NamedTuple):
 
 
 class Played(NamedTuple):
-    """The deal sets of a chunk that were played, which stop short of any fault."""
+    """The deal sets of a chunk that were played."""
 
     deal_sets: range
     tally: Tally
     shards: Mapping[str, bytes]
     cpu_seconds: float
     seconds: float
-    fault: Fault | None
+    forfeits: list[Forfeit]
+    faults: list[Fault]
+    """Each player's first of each kind."""
+    wasted: float
+    """The seconds that went on hangs which didn't recur."""
+    times: list[Times]
     decisions: int
     seen: tuple[Seen, ...] = ()
 
@@ -170,6 +213,7 @@ class InputWanted:
 class Crash(NamedTuple):
     """What is left of a worker that a strategy hung or crashed. Its task is run again with this."""
 
+    kind: Literal["timeout", "memory", "crash"]
     cause: str
     loading: bool
     auditing: bool
@@ -177,3 +221,8 @@ class Crash(NamedTuple):
     """How long its task had run."""
     table: bytes
     stack: str
+
+    @property
+    def watch(self) -> bytes:
+        """Where play stood."""
+        return self.table[:WATCH_BYTES].ljust(WATCH_BYTES, b"\0")

@@ -27,8 +27,8 @@ def transcript(
     if matchup is None and len(run.matchups) > 1:
         raise InputError(f"Say which matchup with --matchup:\n{_listing(run)}")
     matchup = _checked_matchup(run, matchup or 0)
-    fault = run.matchups[matchup].fault
-    if not (fault and fault.deal_set == game // len(run.manifest.matchups[matchup].players)):
+    # Format 1 left out the deal set of a fault.
+    if all(fault.game != game for fault in run.matchups[matchup].faults):
         _check_games(run, matchup, [game])
     execution = Execution(jobs=1, debug=debug)
     (replayed,) = _replay(run, {matchup: [[game]]}, True, use_saved, execution)
@@ -104,15 +104,25 @@ def _replay(
     # Where there are rows, they show whether anything that matters has changed.
     sources = find_sources(run, keys, use_saved, strict=not manifest.experiment.tables)
     with execution.local(manifest.experiment.timeout, Notices(execution.progress)) as executor:
-        futures = []
+        futures, forfeits = [], run.forfeits(work)
         for number, parts in work.items():
             setup = setup_of(manifest, sources, number, replay=True)
             needed = list(sources.values())
-            futures += [
-                executor.submit(tasks.replay_games, needed, setup, part, tell) for part in parts
-            ]
+            known = {forfeit.game: forfeit for forfeit in forfeits[number]}
+            for part in parts:
+                own = [known[game] for game in part if game in known] if known else []
+                futures.append(
+                    (executor.submit(tasks.replay_games, needed, setup, part, own, tell), own)
+                )
         while futures:
-            replayed = futures.pop(0).result()
+            future, own = futures.pop(0)
+            replayed = future.result()
+            if tell and own and not replayed.fault:
+                name = manifest.matchups[next(iter(work))].players[own[0].player].name
+                raise RunError(
+                    f"{name} forfeited game {own[0].game} in hand {own[0].hand} ({own[0].cause}), "
+                    "but that didn't happen again in the replay."
+                )
             if not replayed.fault:
                 _compare(run, replayed)
             yield replayed
@@ -124,6 +134,8 @@ def _compare(run: Run, replayed: Replayed) -> None:
         return
     table = run.manifest.experiment.tables[0]
     again = _frame(replayed.tables[table])
+    if again.empty:
+        return
     first, last = again.iloc[0], again.iloc[-1]
     paths = run.shards(
         table, int(first.matchup), range(int(first.deal_set), int(last.deal_set) + 1)

@@ -6,6 +6,7 @@ Each imports its code only when a worker calls it, so that the parent never load
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ginsim.running.forfeits import Forfeit
 from ginsim.running.messages import Chunk, Played, Prepared, Replayed, Request, Setup
 
 if TYPE_CHECKING:
@@ -20,14 +21,20 @@ def prepare(worker: "WorkerState", request: Request) -> Prepared:
 
 
 def play_chunk(worker: "WorkerState", chunk: Chunk) -> Played:
-    """Plays deal sets, up to any fault, and audits some of them."""
+    """Plays deal sets, and audits some of them."""
     from ginsim.running.worker import playing
 
     return playing.play_chunk(worker, chunk)
 
 
-def replay_games(worker: "WorkerState", setup: Setup, games: Sequence[int], tell: bool) -> Replayed:
-    """Plays games again. With `tell`, each hand is also described for a reader, up to any fault."""
+def replay_games(
+    worker: "WorkerState",
+    setup: Setup,
+    games: Sequence[int],
+    forfeits: Sequence[Forfeit],
+    tell: bool,
+) -> Replayed:
+    """Plays games again. With `tell`, one game is described for a reader, up to any fault."""
     from ginsim.running.worker import replaying
 
-    return replaying.replay_games(worker, setup, games, tell)
+    return replaying.replay_games(worker, setup, games, forfeits, tell)

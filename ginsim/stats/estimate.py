@@ -1,7 +1,7 @@
 """A number with its confidence interval."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import nan
+from math import inf, nan
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -27,6 +27,24 @@ class Estimate(NamedTuple):
     def excludes(self, level: float) -> bool:
         """Whether the interval rules `level` out."""
         return self.above(level) or self.below(level)
+
+    def is_above(self, other: "Estimate") -> bool:
+        """Whether the whole interval lies above the whole of another."""
+        return other.high is not None and self.above(other.high)
+
+    @property
+    def width(self) -> float:
+        """That of the interval."""
+        return inf if self.low is None or self.high is None else self.high - self.low
+
+    def or_exact(self) -> "Estimate":
+        """Takes a figure that has no interval, since it never varied, for an exact one."""
+        return Estimate(*(self.value if end is None else end for end in self))
+
+    def less(self, other: "Estimate") -> "Estimate":
+        """The difference, whose interval holds whenever both of theirs do."""
+        pairs = zip(self, (other.value, other.high, other.low), strict=True)
+        return Estimate(*(None if a is None or b is None else a - b for a, b in pairs))
 
     def map(self, rising: Callable[[float], float | None]) -> "Estimate":
         """The estimate of an increasing function of this quantity."""

@@ -71,18 +71,23 @@ def ratio(totals: Totals, alpha: float = ALPHA) -> Estimate:
 
 def rate(totals: Totals, alpha: float = ALPHA, *, step: int = 1) -> Estimate:
     """Σy/Σd where y counts events among d trials, in units of 1/`step` of an event."""
-    if totals.n < 2:
+    if totals.n < 2 or not totals.d:
         return ratio(totals)
-    value, error = totals.y / totals.d, totals.standard_error()
-    trials = totals.d / step
-    if not error:
-        return clopper_pearson(value, totals.n, alpha)
+    return rate_around(
+        totals.y / totals.d, totals.standard_error(), totals.n, totals.d / step, alpha
+    )
+
+
+def rate_around(value: float, error: float, units: int, trials: float, alpha: float) -> Estimate:
+    """The interval of a rate with this standard error, which rests on so many units and trials."""
+    if not error and 0 < value < 1:
+        return clopper_pearson(value, units, alpha)
     events = min(value, 1 - value) * trials
     if events < FEW_EVENTS:
-        effective = min(trials, value * (1 - value) / error**2)
+        effective = min(trials, value * (1 - value) / error**2) if error else trials
         # A few events seldom show how much they come in clumps, so they count for a little less.
         return clopper_pearson(value, effective * (events + 1) / (events + 2), alpha)
-    width = critical_value(totals.n, alpha)
+    width = critical_value(units, alpha)
     if (error * trials) ** 2 < FEW_EVENTS:
         # Near-equal bots split almost every pair, and the few others understate the variance.
         # As in Agresti and Coull's interval, a few imagined ones make up for it.

@@ -30,12 +30,24 @@ class Pairing(NamedTuple):
     second: int
     blocks: Blocks
     win_rate: Estimate
+    weight: float | None = None
+    """The games that it counts for, if not those that it played."""
+
+    @property
+    def games(self) -> float:
+        """The games that it counts for."""
+        return self.weight or self.blocks.games
+
+    @property
+    def wins(self) -> float:
+        """The first player's share of those."""
+        return (self.win_rate.value or 0) * self.games if self.weight else self.blocks.wins
 
 
 class Ratings(NamedTuple):
-    """Each player's Elo, and the pairs whose ratings differ after Holm's adjustment."""
+    """Each player's rating, and the pairs whose ratings differ after Holm's adjustment."""
 
-    elo: list[Estimate]
+    each: list[Estimate]
     ahead: list[Edge]
 
 
@@ -79,8 +91,8 @@ def _smoothed(wins: float, games: float) -> float:
 
 def _head_to_head(pairing: Pairing) -> Ratings:
     """Two players need no fit: each stands half of their difference from zero."""
-    first, second, blocks, win_rate = pairing
-    half = elo_difference(win_rate, blocks.games).map(lambda gap: gap / 2)
+    first, second = pairing[:2]
+    half = elo_difference(pairing.win_rate, pairing.games).map(lambda gap: gap / 2)
     value, high, low = half.map(lambda gap: 0.0 - gap)
     by_player = {first: half, second: Estimate(value, low, high)}
     ahead = [(first, second)] * half.above(0) + [(second, first)] * half.below(0)
@@ -94,8 +106,8 @@ class _Model:
         self.players = players
         self.first = np.array([pairing.first for pairing in pairings])
         self.second = np.array([pairing.second for pairing in pairings])
-        self.wins = np.array([pairing.blocks.wins for pairing in pairings])
-        self.games = np.array([pairing.blocks.games for pairing in pairings])
+        self.wins = np.array([pairing.wins for pairing in pairings])
+        self.games = np.array([pairing.games for pairing in pairings])
         self.signs = np.eye(players)[self.first] - np.eye(players)[self.second]
 
     def fit(self, wins: Floats, prior: float, start: Floats | float = 0.0) -> Floats:
@@ -138,8 +150,8 @@ def _bootstrap(model: _Model, pairings: Sequence[Pairing], fitted: Floats) -> Fl
     errors = np.array([pairing.blocks.errors() for pairing in pairings])
     sizes = np.linalg.norm(errors, axis=1)
     directions = errors / np.where(sizes > 0, sizes, 1)[:, None]
-    centres = logit([_smoothed(each.blocks.wins, each.blocks.games) for each in pairings])
-    spreads = np.array([_spread(p.win_rate, c) for p, c in zip(pairings, centres, strict=True)])
+    centres = logit([_smoothed(each.wins, each.games) for each in pairings])
+    spreads = np.array(list(map(_spread, pairings)))
     random = np.random.default_rng(0)
     fits = []
     for _ in range(_BATCHES):
@@ -151,8 +163,10 @@ def _bootstrap(model: _Model, pairings: Sequence[Pairing], fitted: Floats) -> Fl
     return np.concatenate(fits)
 
 
-def _spread(win_rate: Estimate, centre: float) -> float:
+def _spread(pairing: Pairing) -> float:
     """The standard error, in logits, that a win rate's interval amounts to."""
+    win_rate, games = pairing.win_rate, pairing.blocks.games
+    centre = logit(_smoothed((win_rate.value or 0) * games, games))
     arms = [abs(logit(end) - centre) for end in win_rate[1:] if end is not None and 0 < end < 1]
     return float(np.mean(arms)) / critical_value() if arms else 2.0
 

@@ -1,4 +1,4 @@
-"""Intervals that stay valid however often they are looked at, and the rule that stops a run.
+"""Intervals that stay valid however often they are looked at.
 
 The win rate's is the betting confidence sequence of Waudby-Smith and Ramdas. Throughout,
 `scores[k]` is the number of deal sets in which a player scored k of a possible `len(scores) - 1`.
@@ -19,20 +19,9 @@ _TIGHTEST_NEAR = 100
 """Tunes `anytime_alpha`, whose intervals are tightest at about ten times this many units."""
 
 
-def should_stop(
-    scores: Sequence[int], *, matchups: int, decided: bool, within: float | None
-) -> bool:
-    """Whether a matchup is decided, or its win rate known to ± `within`, as asked."""
-    if sum(scores) < 2:
-        return False
-    alpha = ALPHA / matchups
-    fair_share = 2 / (len(scores) - 1)
-    if decided and _log_wealth(scores, fair_share) >= -log(alpha):
-        return True
-    if within is None:
-        return False
-    _, low, high = confidence_sequence(scores, alpha)
-    return low is not None and high is not None and high - low <= 2 * within
+def rules_out(scores: Sequence[int], rate: float, alpha: float = ALPHA) -> bool:
+    """Whether the `confidence_sequence` excludes a win rate. It needn't find the ends."""
+    return _log_wealth(scores, rate) > -log(alpha)
 
 
 def confidence_sequence(scores: Sequence[int], alpha: float = ALPHA) -> Estimate:
@@ -49,7 +38,7 @@ def confidence_sequence(scores: Sequence[int], alpha: float = ALPHA) -> Estimate
 def anytime_alpha(units: int, alpha: float = ALPHA) -> float:
     """The level at which a plain interval may be read at a stop that depended on the data.
 
-    This is Robbins's normal-mixture boundary. It serves margins and per-hand rates, which have
+    This is Robbins's normal-mixture boundary. It serves points and per-hand rates, which have
     no table of scores to bet on.
     """
     time = max(units, 1) / _TIGHTEST_NEAR

@@ -50,13 +50,15 @@ def play(match):
     """The match's game, and its count of hands with a digest of all of its rows."""
     unit, preset, *words = match.split()
     names = [word for word in words if "=" not in word]
-    game, rules = resolve(preset, dict(word.split("=") for word in words if "=" in word))
+    changes = {"seat_order": "as_named"} if preset in GAMES["rummy"].presets else {}
+    game, rules = resolve(preset, changes | dict(word.split("=") for word in words if "=" in word))
     engine = engine_of(game)(rules, len(names), 1, unit == "hand")
     for position, name in enumerate(names):
         bot, compiled = strategy(game.name, name), name in finding.bundled(game)
         seats.seat(engine, position, bot, bind(name, bot.params, {}), compiled)
     batch = engine.play(engine.new_buffers(), range(DEAL_SETS[unit]))
-    tables = (batch.hands, engine.hand_columns), (batch.games, batch.games.dtype.names)
+    game_columns = set(batch.games.dtype.names) - {"forfeited_by"}
+    tables = (batch.hands, engine.hand_columns), (batch.games, game_columns)
     rows = [{name: values(table[name], len(names)) for name in keys} for table, keys in tables]
     digest = hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()
     return game, f"{len(batch.hands)} hands, {digest[:16]}"

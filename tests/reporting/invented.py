@@ -9,7 +9,7 @@ import pandas as pd
 
 from ginsim.games.registry import GAMES
 from ginsim.running.experiments.experiment import Experiment
-from ginsim.running.messages import Fault
+from ginsim.running.storage.run import Run
 from ginsim.running.tally import Sums, Tally
 
 GIN = GAMES["gin"]
@@ -22,22 +22,20 @@ OTHER_GAME = replace(
 )
 
 
-class InventedRun:
-    """Has what the reports read of a Run. `tables` maps a matchup's names to chances of winning."""
+class InventedRun(Run):
+    """A Run with no ledger. `tables` maps a matchup's names to their chances of winning."""
+
+    game, finished = GIN, True
 
     def __init__(self, path, tables, sets=100, *, game=GIN, points=None, seed=0, **experiment):
         path.mkdir(parents=True, exist_ok=True)
-        self.path, self.game = path, game
-        self.finished, self.seconds, self.cpu_seconds = True, 1.5, 2.5
-        self.rows = [_played(game, chances, sets, seed) for _, chances in tables]
-        self.matchups = [
-            SimpleNamespace(tally=_tally(game, len(names), *rows), fault=None, stopped=False)
-            for (names, _), rows in zip(tables, self.rows, strict=True)
-        ]
         kind = "sweep" if points else "tournament" if len(tables) > 1 else "match"
-        self.manifest = _manifest(
-            [names for names, _ in tables], points or [{}] * len(tables), kind, experiment
-        )
+        names = [names for names, _ in tables]
+        super().__init__(_manifest(names, points or [{}] * len(tables), kind, experiment), path)
+        self.game, self.seconds, self.cpu_seconds = game, 1.5, 2.5
+        self.rows = [_played(game, chances, sets, seed) for _, chances in tables]
+        for progress, players, rows in zip(self.matchups, names, self.rows, strict=True):
+            progress.tally = _tally(game, len(players), *rows)
 
     def ledger_stamp(self):
         return 0, 0
@@ -53,11 +51,6 @@ class InventedRun:
                 rows.assign(matchup=number).to_parquet(path)
             paths += [path] if len(rows) else []
         return paths
-
-    def fail(self, matchup):
-        name = self.manifest.matchups[matchup].players[1].name
-        place = {"where": "b.py:1", "deal_set": 0, "game": 0, "hand": 0, "position": "turn 1"}
-        self.matchups[matchup].fault = Fault(player=1, name=name, cause="ValueError", **place)
 
 
 def round_robin(elos):
@@ -92,6 +85,8 @@ def _manifest(tables, points, kind, changes):
         rules={"target": 100, "big_gin": True},
         seed=7,
         tuning=None,
+        gauntlets=changes.get("gauntlet", []),
+        left_out=[],
         versions={"ginsim": "0"},
     )
 
@@ -143,16 +138,27 @@ def _tally(game, seats, hands, games):
         own, won = f"players.{seat}", hands["winner"].to_numpy(int, na_value=-1) == seat
         counts[f"{own}.score"] = by_set(games, 2 * (games["winner"] == seat))
         counts[f"{own}.margin"] = by_set(games, 2 * (games[f"total_{seat}"] - mean_total))
+        counts[f"{own}.net"] = by_set(games, seats * (games[f"total_{seat}"] - mean_total))
         counts[f"{own}.points"] = by_set(games, games[f"points_{seat}"])
         counts |= {f"{own}.won.{name}": by_set(hands, won & outcomes[name]) for name in outcomes}
         counts |= {f"{own}.{name}": by_set(hands, won) for name in game.activities}
     sizes, scores = counts["hands"], counts["players.0.score"]
+
+    def looks(players):
+        by_player = [counts[f"players.{player}.score"] for player in players]
+        return {
+            start + 20: [
+                count
+                for own in by_player
+                for count in np.bincount(own[start : start + 20], minlength=2 * seats + 1).tolist()
+            ]
+            for start in range(0, len(scores), 20)
+        }
+
     return Tally(
         deal_sets=len(sizes),
         counts={name: Sums(y.sum(), y @ y, y @ sizes) for name, y in counts.items()},
         blocks=np.bincount(np.arange(len(scores)) % 256, scores, 256 * bool(len(scores))).tolist(),
-        looks={
-            start + 20: np.bincount(scores[start : start + 20], minlength=2 * seats + 1).tolist()
-            for start in range(0, len(scores), 20)
-        },
+        looks=looks([0]),
+        other_looks=looks(range(1, seats)) if seats > 2 else {},
     )

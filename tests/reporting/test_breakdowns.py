@@ -6,7 +6,7 @@ from reporting.invented import InventedRun, round_robin
 
 from ginsim.reporting import rows
 from ginsim.reporting.breakdowns import EVERYONE, Breakdowns, convergence
-from ginsim.reporting.matchups import samples_of
+from ginsim.running.samples import samples_of
 
 
 @pytest.fixture(scope="module")

@@ -42,17 +42,19 @@ def hostile(tmp_path_factory):
 
 
 def test_the_page_leads_with_the_verdict_and_says_how_to_repeat_the_run(hostile):
-    _, page = hostile
+    run, page = hostile
     assert "<h1>&lt;b&gt;=$x$[red] is the strongest of 4.</h1>" in page
     assert "<pre>ginsim tournament</pre>" in page
-    assert "<b>" not in page and "\x1b" not in page
+    own = [path.read_text(encoding="utf-8") for path in (run.path / "entrants").iterdir()]
+    assert len(own) == 4
+    assert not any(HOSTILE in each or "\x1b" in each for each in (page, *own))
 
 
 def test_the_page_is_self_contained(hostile):
     run, page = hostile
     links = re.findall(r'(?:src|href)="(.{5})', page)
     assert links.count("data:") == len(charts(run)) == 11
-    assert all(link == "data:" or link.startswith("#") for link in links)
+    assert all(link == "data:" or link.startswith(("#", "entra")) for link in links)
 
 
 def test_names_stay_text_in_charts(hostile):
@@ -100,8 +102,8 @@ def test_a_sweep_over_more_keys_gets_heat_maps_even_with_holes(tmp_path):
         for bold in (True, False)
     ]
     run = sweep(tmp_path, [(point, point["k"] / 3) for point in points], 20, record="summary")
-    run.fail(0)
-    assert "held at the best point" in report(run)
+    run.forget([0])
+    assert "Other keys are held at " in report(run)
     assert {"sweep_map", "sweep_curves", "sweep_outcomes"} <= charts(run)
 
 

@@ -99,22 +99,19 @@ def test_a_cycle_is_named(tmp_path):
 
 def test_a_gauntlet_counts_its_results(tmp_path):
     tables = [("ab", (3, 1)), ("ac", (1, 3)), ("ad", (1, 1))]
-    summary = summarize(InventedRun(tmp_path, tables, 100, gauntlet="a"))
+    summary = summarize(InventedRun(tmp_path, tables, 100, gauntlet=["a"]))
     assert summary["verdict"] == "a beats 1 of 3 opponents, loses to 1 and can't be told from 1."
 
 
-def test_faulted_matchups_are_left_out_of_an_unfinished_run(tmp_path):
+def test_a_strategy_with_no_games_yet_has_no_rank(tmp_path):
     run = InventedRun(tmp_path, round_robin(FIELD), 100)
     run.finished = False
-    run.fail(1)
-    run.fail(2)
+    run.forget([1, 2])
     summary = summarize(run)
     assert column(summary, "rank") == [1, 2, None]
     assert column(summary, "games") == [200, 200, 0]
     assert summary["standings"][2]["elo"] == {"value": None, "low": None, "high": None}
-    assert "leave out 2 matchups" in said(summary) and "unfinished" in said(summary)
-    run.fail(0)
-    assert summarize(run)["verdict"] == "No result: a strategy failed."
+    assert "unfinished" in said(summary)
 
 
 def test_a_stopping_rule_widens_every_interval(tmp_path):
@@ -141,7 +138,7 @@ def test_a_sweep_allows_for_having_picked_the_best(tmp_path, until):
 
 def test_a_table_of_three_gets_shares_and_the_games_own_counts(tmp_path):
     summary = summarize(InventedRun(tmp_path, [("abc", (1, 4, 1))], 200, game=OTHER_GAME))
-    assert summary["verdict"] == "In this seat order, b wins more often than any other player."
+    assert summary["verdict"] == "In this seat order, b does better than any other player."
     assert column(summary, "elo") == [None] * 3
     assert column(summary, "rank_range") == [[1, 1], [2, 3], [2, 3]]
     assert sum(rate["value"] for rate in column(summary, "win_rate")) == pytest.approx(1)

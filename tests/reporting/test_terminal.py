@@ -25,7 +25,7 @@ def test_names_stay_text(tmp_path):
 def test_a_wide_cross_table_is_split_and_no_figure_is_cut(tmp_path):
     elos = {f"a_rather_long_name:knock_at={k},patience=3": 10 * k for k in range(12)}
     text = shown(InventedRun(tmp_path, round_robin(elos), 10))
-    cross_table = text.partition("against the column")[2].partition("* Significant")[0]
+    cross_table = text.partition("against the column")[2].partition("* Decided")[0]
     assert max(map(len, text.splitlines())) <= 80
     assert "…" not in text
     assert cross_table.count("–") == 12
@@ -39,9 +39,9 @@ def test_a_long_sweep_shows_its_best_points(tmp_path):
 
 def test_a_gauntlet_ranks_by_elo_alone_and_says_whose_opponents_differ(tmp_path):
     tables = [(("mine", other), (1, chance)) for other, chance in [("weak", 0.1), ("equal", 1)]]
-    text = shown(InventedRun(tmp_path, tables, 50, gauntlet="mine"))
+    text = shown(InventedRun(tmp_path, tables, 50, gauntlet=["mine"]))
     assert "Win %" not in text.partition("Matchups")[0]
-    assert "The row of mine is against the field" in " ".join(text.split())
+    assert "Only mine met the whole field" in " ".join(text.split())
 
 
 def test_a_run_with_no_games_says_so(tmp_path):

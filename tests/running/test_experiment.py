@@ -67,7 +67,7 @@ def test_a_rules_file_changes_a_preset():
         (("10000", "10000\ntrials = 5"), "trials is a setting of tune"),
         (("10000", "10000\njobs = 5"), "Unknown setting 'jobs'"),
         (('kind = "sweep"', ""), "kind is missing"),
-        (("0.005", "0.5"), "Write it as 0.5% or 0.005"),
+        (("0.005", "0.5"), "such as 0.5%"),
         (("= 40", "= = 40"), "not valid TOML"),
         (("[0, 2, 4]", "[]"), "no values"),
         (("[0, 2, 4]", '"0..1e9"'), "can't be '0..1e9'"),

@@ -48,7 +48,7 @@ def misbehaving(line):
 
 @pytest.mark.parametrize(("line", "cause", "has_line"), FAULTS.values(), ids=FAULTS)
 @pytest.mark.slow
-def test_a_fault_ends_its_matchup_and_replays(cli, line, cause, has_line):
+def test_a_fault_forfeits_its_game_and_replays(cli, line, cause, has_line):
     options = ["--games", 400, "--seed", 1, "--timeout", 0.5, "--no-report", "--jobs", 1]
     done = cli("match", "simple", misbehaving(line), *options, "--json", status=1)
     (matchup,) = json.loads(done.stdout)["matchups"]
@@ -59,7 +59,7 @@ def test_a_fault_ends_its_matchup_and_replays(cli, line, cause, has_line):
     assert "bad.py, line " in fault["where"]
     assert fault["where"].endswith(line if has_line else "def discard(view, params):")
     assert "Kc Kd Kh Ks" in fault["position"]
-    assert 0 < matchup["games"] == fault["game"] // 2 * 2
+    assert matchup["games"] == 400 > matchup["players"][1]["forfeits"] > 0
     assert fault["message"] in done.stderr
 
     replay = shlex.split(re.search("to replay it: ginsim (.*)", done.stderr)[1])
@@ -68,15 +68,15 @@ def test_a_fault_ends_its_matchup_and_replays(cli, line, cause, has_line):
     assert f"Hand {fault['hand']}" in shown.stdout
 
 
-def test_the_other_matchups_finish_and_the_standings_say_what_is_missing(cli):
+def test_play_goes_on_after_a_fault_and_the_verdict_says_so(cli):
     file = misbehaving("raise ValueError")
     options = ["--games", 400, "--seed", 1, "--out", "run"]
     done = cli("tournament", "simple", file, "greedy", *options, status=1)
-    assert "leave out 2 matchups" in done.stdout
-    assert "--matchup 2" in done.stderr
+    assert "forfeited by bad" in done.stdout
+    assert "--matchup 0" in done.stderr
     results = ginsim.load("run")
     assert [bool(m["fault"]) for m in results.summary["matchups"]] == [True, False, True]
-    assert results.summary["matchups"][1]["games"] == 400
+    assert results.summary["games"] == 1200
     assert len(results.games) == results.summary["games"]
     again = ginsim.tournament("simple", file, "greedy", games=400, seed=1, jobs=1)
     assert again.summary["matchups"] == results.summary["matchups"]

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.runs import assert_same_run
 
 import ginsim
 from ginsim.running.storage.manifest import FORMAT
@@ -65,10 +64,17 @@ def test_a_saved_class_names_nothing_of_ginsims_but_the_kit():
     assert set(re.findall(rb"ginsim\.(\w+)(?=[.:])", saved)) == {b"kit"}
 
 
+def test_a_fault_of_format_1_is_in_the_verdict():
+    summary = ginsim.load(STORED / "format-1").summary
+    assert "But faults of Faulty cut 2 matchups of this older run short." in summary["verdict"]
+
+
 def test_a_run_of_format_1_can_be_extended():
     folder = shutil.copytree(STORED / "format-1-champion", "run")
     whole = ginsim.match("champion", "marjj", games=8, seed=5, jobs=1).path
-    assert_same_run(ginsim.resume(folder, games=8, jobs=1).path, whole)
+    grown, fresh = ginsim.resume(folder, games=8, jobs=1), ginsim.load(whole)
+    assert grown.summary | {"timing": None} == fresh.summary | {"timing": None}
+    assert grown.hands.equals(fresh.hands) and grown.games.equals(fresh.games)
 
 
 def test_what_a_new_run_may_not_vary_still_opens():

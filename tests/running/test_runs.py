@@ -218,7 +218,7 @@ def test_opening_a_folder_runs_none_of_its_code(cli):
     assert not Path("ran").exists()
 
 
-def test_a_loser_that_scores_more_is_pointed_out():
+def test_a_winner_on_points_that_wins_fewer_hands_is_pointed_out():
     summary = ginsim.match("greedy", "simple", hands=100_000, seed=1, record="summary").summary
-    assert summary["verdict"] == "simple beats greedy."
+    assert summary["verdict"] == "greedy beats simple."
     assert any("but greedy wins by more" in note for note in summary["notes"])

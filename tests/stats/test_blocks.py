@@ -4,7 +4,7 @@ import numpy as np
 from stats.simulation import coverage
 
 from ginsim.stats import BLOCKS
-from ginsim.stats.blocks import Blocks, paired_difference, pooled_win_rate
+from ginsim.stats.blocks import Blocks, paired_difference, pooled
 
 
 def blocks_of(won):
@@ -32,7 +32,8 @@ def test_a_difference_between_runs_of_unequal_length_covers():
 
 
 def test_pooling_does_not_count_shared_deals_twice():
-    found = [pooled_win_rate(run) for run in runs((0.5, 0.52, 0.54), (600,) * 3)]
+    sides = (np.swapaxes(run, 0, 1) for run in runs((0.5, 0.52, 0.54), (600,) * 3))
+    found = [pooled(scores, sizes, np.ones(3), step=2) for scores, sizes in sides]
     assert 0.93 <= coverage(found, 0.52) <= 0.97
 
 

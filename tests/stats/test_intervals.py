@@ -43,8 +43,10 @@ def test_no_variance_gives_the_exact_interval_on_the_sets(scores, value):
     assert win_rate(*score_sums(scores)) == pytest.approx((value, exact.low, exact.high))
 
 
-def test_no_gins_still_bounds_the_gin_rate():
-    assert rate(Totals.of([0] * 100, [18] * 100)) == pytest.approx((0, 0, 1 - 0.025**0.01))
+def test_no_gins_bound_the_gin_rate_more_tightly_than_one():
+    none, one = (rate(Totals.of([gins] + [0] * 99, [18] * 100)) for gins in (0, 1))
+    assert none == pytest.approx((0, 0, 1 - 0.025 ** (1 / 900)))
+    assert none.high < one.high < 1.5 * none.high
 
 
 def test_too_little_data_gives_no_interval():

@@ -10,7 +10,7 @@ from ginsim.stats import BLOCKS
 from ginsim.stats.blocks import Blocks
 from ginsim.stats.intervals import win_rate
 from ginsim.stats.ratings import ELO_PER_LOGIT, Pairing, linked, rate_players
-from ginsim.stats.sequential import confidence_sequence, should_stop
+from ginsim.stats.sequential import confidence_sequence, rules_out
 
 
 def pairing(first, second, scores):
@@ -25,7 +25,7 @@ def stopped_pairing(first, second, scores):
     """One of six pairings, played until it is decided."""
     for look in range(50, len(scores) + 1, 50):
         table = np.bincount(scores[:look], minlength=5).tolist()
-        if should_stop(table, matchups=6, decided=True, within=None):
+        if rules_out(table, 0.5, 0.05 / 6):
             break
     whole = pairing(first, second, scores[:look])
     return whole._replace(win_rate=confidence_sequence(table, 0.05 / 6))
@@ -53,7 +53,7 @@ def test_elo_coverage(elos, sets, runs, most):
     random = np.random.default_rng(6)
     covered = []
     for _ in range(runs):
-        found = rate_players(len(elos), round_robin(elos, sets, random)).elo
+        found = rate_players(len(elos), round_robin(elos, sets, random)).each
         truths = np.array(elos, float)
         # A bot that lost every game is left out of the zero point of the intervals.
         core = [player for player, estimate in enumerate(found) if None not in estimate]
@@ -65,7 +65,7 @@ def test_elo_coverage(elos, sets, runs, most):
 def test_elo_coverage_after_early_stops():
     random, elos = np.random.default_rng(11), (90, 30, -30, -90)
     runs = (rate_players(4, round_robin(elos, 600, random, stopped_pairing)) for _ in range(80))
-    pairs = (pair for run in runs for pair in zip(run.elo, elos, strict=True))
+    pairs = (pair for run in runs for pair in zip(run.each, elos, strict=True))
     assert measured("covered", (not each.excludes(truth) for each, truth in pairs)) >= 0.93
 
 
@@ -77,7 +77,7 @@ def test_equal_bots_are_seldom_ranked_apart():
 
 def test_bots_that_never_beat_the_rest_blur_no_other_rating():
     pairings = round_robin((50, 0, -50, -5000, -5000), 500, np.random.default_rng(10))
-    found = rate_players(5, pairings).elo
+    found = rate_players(5, pairings).each
     assert all(estimate.high - estimate.low < 40 for estimate in found[:3])
     assert all(estimate.low is None and estimate.high < found[2].low for estimate in found[3:])
 
@@ -86,14 +86,14 @@ def test_ratings_repeat_exactly_and_average_zero():
     pairings = round_robin((200, 0, 0, -200), 500, np.random.default_rng(7))
     ratings = rate_players(4, pairings)
     assert ratings == rate_players(4, pairings)
-    assert sum(estimate.value for estimate in ratings.elo) == pytest.approx(0, abs=1e-9)
+    assert sum(estimate.value for estimate in ratings.each) == pytest.approx(0, abs=1e-9)
     assert set(ratings.ahead) == {(0, 1), (0, 2), (0, 3), (1, 3), (2, 3)}
 
 
 @pytest.mark.parametrize("players", [2, 3, 12])
 def test_a_clean_sweep_gets_a_one_sided_bound(players):
     pairings = [pairing(a, b, [4] * 10) for a, b in combinations(range(players), 2)]
-    best, *_, worst = rate_players(players, pairings).elo
+    best, *_, worst = rate_players(players, pairings).each
     assert best.high is None and best.low < best.value
     assert worst.low is None and worst.high > worst.value
 
@@ -101,13 +101,13 @@ def test_a_clean_sweep_gets_a_one_sided_bound(players):
 def test_identical_bots_are_level_but_not_exactly_known():
     ratings = rate_players(3, [pairing(a, b, [2] * 50) for a, b in combinations(range(3), 2)])
     assert not ratings.ahead
-    assert all(estimate.low < -10 and estimate.high > 10 for estimate in ratings.elo)
+    assert all(estimate.low < -10 and estimate.high > 10 for estimate in ratings.each)
 
 
 def test_one_pair_gives_ratings_without_intervals():
     ratings = rate_players(3, [pairing(0, 1, [4]), pairing(0, 2, [0])])
-    assert [estimate[1:] for estimate in ratings.elo] == [(None, None)] * 3
-    assert ratings.elo[2].value > ratings.elo[0].value > ratings.elo[1].value
+    assert [estimate[1:] for estimate in ratings.each] == [(None, None)] * 3
+    assert ratings.each[2].value > ratings.each[0].value > ratings.each[1].value
 
 
 def test_linked_finds_the_largest_group():

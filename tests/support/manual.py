@@ -27,7 +27,7 @@ NOT_RUN = re.compile(r"make |source |dask |(\.venv/bin/)?(pip install|pytest) ")
 SIZE = re.compile(r"(--games|--hands) (\d{4,}|\de\d+)\b")
 SCHEDULER = "tcp://SCHEDULER:8786"
 # Whether these are printed depends on the cache, and on the machine's speed.
-WAITING = re.compile(r"^(Compiling\. This|Learning how |\d+%  .* left$).*\n", re.M)
+WAITING = re.compile(r"^(Compiling code|Learning how |\d+%  .* left$).*\n", re.M)
 # What follows a question of `ginsim play` is typed on its standard input.
 REPLY = re.compile(r"^(?:(?:Take|Knock with) .*\? \[./.\]|Discard which card\?) (.*\n)", re.M)
 

@@ -9,6 +9,7 @@ import contextlib
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 
@@ -18,6 +19,7 @@ BUNDLED = Path(str(resources.files("ginsim.strategies"))).resolve()
 OURS = "@ginsim"
 """Stands for the folder of the bundled bots, in any installation."""
 
+_SECRET_LENGTH = 8
 _TOKEN = re.compile(r"@(?:ginsim|[0-9a-f]{16})(?=/|$)")
 _FOLDERS = re.compile(r"""(?<![\w.:/\\)\]])(?:/|[A-Za-z]:[/\\]+)(?:[^\s'",/\\]+[/\\]+)+""")
 
@@ -79,6 +81,14 @@ def without_folders(text: str, known: list[Path]) -> str:
             for spelling in (f"{folder}{os.sep}", repr(f"{folder}{os.sep}")[1:-1]):
                 text = text.replace(spelling, "")
     return _FOLDERS.sub("", text)
+
+
+def without_secrets(text: str, others: Iterable[tuple[str, str]] = ()) -> str:
+    """A message with a name in place of what could be a key: a variable's value, or `others`."""
+    for secret, name in [*((value, f"${key}") for key, value in os.environ.items()), *others]:
+        if len(secret) >= _SECRET_LENGTH and not secret.isalpha():
+            text = text.replace(secret, name)
+    return text
 
 
 def _register() -> Path:

@@ -1,7 +1,9 @@
 """Puts a strategy in a seat, as machine code or as plain Python."""
 
+import contextlib
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,6 +58,24 @@ def seat_callback(
     policy = engine.table.seats[player].policy
     policy.code, policy.callback = 0, id(answer)
     policy.questions = sum(1 << code for code in questions)
+
+
+@contextlib.contextmanager
+def wrap_callbacks(
+    engine: Engine, wrapper: Callable[[int, Callable[[int], int], int], int]
+) -> Iterator[None]:
+    """Within the block, asks each plain player through `wrapper(player, answer, question)`."""
+    wrapped = {p: partial(wrapper, p, answer) for p, answer in engine.callbacks.items()}
+
+    def use(answers: Mapping[int, Callable[[int], int]]) -> None:
+        for player, answer in answers.items():
+            engine.table.seats[player].policy.callback = id(answer)
+
+    use(wrapped)
+    try:
+        yield
+    finally:
+        use(engine.callbacks)
 
 
 def _plain(

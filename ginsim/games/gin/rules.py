@@ -83,6 +83,15 @@ class GinRules(Options):
     max_hands: MaxHands = 1_000
 
 
+def _forfeit_points(rules: GinRules, single_hand: bool) -> int:
+    """Ten cards count at most 98. A whole game is lost as a shutout that took ten hands."""
+    bonus = max(rules.gin_bonus, rules.big_gin_bonus * rules.big_gin, rules.undercut_bonus)
+    hand = (100 + bonus) * (1 + rules.spade_doubles)
+    bonuses = rules.game_bonus * (1 + (rules.shutout == "double_bonus")) + 10 * rules.box_bonus
+    doubled = 1 + (rules.shutout == "double_points")
+    return hand if single_hand else (rules.target + hand) * doubled + bonuses
+
+
 GIN = Game(
     name="gin",
     title="gin rummy",
@@ -117,5 +126,6 @@ GIN = Game(
     },
     outcomes=Outcome.labels(dead="Dead hand"),
     bundled="",
+    forfeit_points=_forfeit_points,
     baselines=("random", "simple", "greedy"),
 )

@@ -27,11 +27,11 @@ def question(public: Public) -> int:
 
 
 @inlined
-def make_move(table: Table, answer: int) -> None:
+def make_move(table: Table, asked: int, answer: int) -> None:
     """Makes the move that this answer to the waiting decision stands for."""
-    if table.public.phase <= Phase.DRAW:
+    if asked == Ask.DRAW:
         draw(table, answer)
-    elif table.public.phase == Phase.DISCARD:
+    elif asked == Ask.DISCARD:
         discard(table, answer)
     else:
         knock(table, answer)

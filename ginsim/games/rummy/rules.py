@@ -78,11 +78,16 @@ class RummyRules(Options):
         default=2, ge=0, le=MOST_PENALTY, description="Cards drawn when a discard is called"
     )
     seat_order: Annotated[str, SeatOrder] = Field(
-        default="as_named", description="Who plays after whom in each deal set"
+        default="shuffled", description="Who plays after whom in each deal set"
     )
     target: Target = 100
     max_turns: MaxTurns = 200
     max_hands: MaxHands = 1_000
+
+
+def _forfeit_points(rules: RummyRules, single_hand: bool) -> int:
+    pack = 396 if rules.aces_high else 340
+    return pack * (1 + rules.going_rummy) + (0 if single_hand else rules.target)
 
 
 RUMMY = Game(
@@ -107,6 +112,7 @@ RUMMY = Game(
     },
     outcomes=Outcome.labels(out_without_discard="Out, no discard", dead="Dead hand"),
     baselines=("random", "greedy", "tactician"),
+    forfeit_points=_forfeit_points,
     most_players=lambda rules: int(rules.max_players),
     bundled="rummy",
     activities=Activity.labels(pick_ups="Pick-ups"),

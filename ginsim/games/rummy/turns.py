@@ -24,12 +24,12 @@ def question(public: Public) -> int:
 
 
 @inlined
-def make_move(table: Table, answer: int) -> None:
+def make_move(table: Table, asked: int, answer: int) -> None:
     """Makes the move that this answer to the waiting decision stands for, and all that follows."""
     public = table.public
-    if public.phase == Phase.DRAW:
+    if asked == Ask.DRAW:
         draw(table, answer)
-    elif public.phase == Phase.PLAY:
+    elif asked == Ask.PLAY:
         play(table, answer)
     else:
         discard(table, answer)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from textwrap import fill
 from typing import Any
 
+import numpy as np
+
 from ginsim.reporting.breakdowns import BONUSES, ROLES
 from ginsim.reporting.charts import marks
 from ginsim.reporting.charts.field import bar_panels
@@ -52,16 +54,23 @@ def outcomes_by_turn(table: Any, outcomes: Sequence[Series]) -> StyledFigure:
 
 
 def undercut_risk(table: Any, colour: str) -> StyledFigure:
-    """The share of knocks undercut at each deadwood: all knockers, then the first few."""
-    knockers = list(_trusted(table).groupby("name", sort=False))[:6]
-    figure, panels = marks.grid_panels(len(knockers), 2.0, sharex=True, sharey=True)
+    """The share of knocks undercut at each deadwood: all knockers together, and then each."""
+    knockers = [(name, _trusted(rows)) for name, rows in table.groupby("name", sort=False)]
+    height, across = (
+        (2.0, 3) if len(knockers) <= 6 else (1.4, 4) if len(knockers) <= 24 else (1.0, 6)
+    )
+    figure, panels = marks.grid_panels(len(knockers), height, across)
+    shown = _trusted(table)
+    limits = {
+        "xlim": (0.5, shown["knocker_deadwood"].max() + 0.5),
+        "ylim": (0, 105 * np.nanmax([*shown["high"], *shown["value"], 0.01])),
+    }
     titles = labels([name for name, _ in knockers])
     for panel, title, (_, rows) in zip(panels, titles, knockers, strict=True):
         marks.band(panel, rows["knocker_deadwood"], marks.from_frame(rows, 100), colour)
-        panel.set_title(fill(title, 24), size="small")
-        panel.tick_params(labelbottom=True)
-    marks.whole_numbers(panels[0])
-    panels[0].set_ylim(bottom=0)
+        panel.set_title(fill(title, 72 // across), size="small")
+        panel.set(**limits)  # Shared axes take time with the square of their number.
+        marks.whole_numbers(panel)
     figure.supxlabel("Knocker's deadwood")
     figure.supylabel("% of knocks undercut")
     return figure

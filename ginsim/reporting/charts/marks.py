@@ -26,6 +26,9 @@ _LETTERS_A_PANEL = 10
 _LETTERS = 86
 """What the names and the titles of a row of panels can share, at the full width."""
 
+Signs = dict[tuple[int, int], str]
+"""What follows the value in each cell of a heat map, by row and column."""
+
 
 def from_json(estimates: Iterable[Json], scale: float = 1) -> Floats:
     """Estimates of the summary as rows, with NaN for what is missing."""
@@ -96,7 +99,7 @@ def bars(panel: Axes, estimates: Floats, colour: str | Sequence[str]) -> None:
     panel.grid(False)
     decimals = 1 if ends.max() >= 1 else 2
     for row, end in enumerate(ends):
-        figure = f"\N{NO-BREAK SPACE}{value[row]:.{decimals}f}"
+        figure = f"\N{NO-BREAK SPACE}{value[row]:.{decimals}f}".replace("nan", "–")
         panel.text(end, row, figure, size=6.5, color=INK, va="center_baseline", in_layout=False)
 
 
@@ -151,30 +154,58 @@ def whole_numbers(panel: Axes) -> None:
     panel.xaxis.set_major_locator(locator)
 
 
-def heat(
-    panel: Axes,
-    values: Floats,
-    colour: str | None = None,
-    centre: float = 50,
-    cover: Floats | None = None,
-) -> Any:
-    """Cells from white to a colour, or without one from orange through `centre` to purple.
+def heat(panel: Axes, values: Floats, colour: str, cover: Floats | None = None) -> Any:
+    """Cells from white to a colour. The scale takes in all of `cover`, or else starts from 0."""
+    least, most = (
+        (0, np.nanmax(values, initial=0)) if cover is None else (np.nanmin(cover), np.nanmax(cover))
+    )
+    shades = [(0, "#f7f7f7"), (0.7, colour), (1, 0.5 * np.array(to_rgb(colour)))]
+    return _mesh(panel, values, shades, least, most + (most == least))
 
-    A single colour's scale takes in all of `cover`, or else starts from 0.
+
+def results_heat(
+    panel: Axes, values: Floats, signs: Signs, centre: float, percent: bool, star: str
+) -> Any:
+    """Cells from orange through `centre` to purple, each with its value and its signs if they fit.
+
+    `star` says what a * means. A † is for forfeits, and their cells don't stretch the scale.
     """
-    known = values[~np.isnan(values)]
-    shades: list[Any]
-    least: float
-    most: float
-    if colour:
-        least, most = (0, known.max()) if cover is None else (np.nanmin(cover), np.nanmax(cover))
-        most += most == least
-        shades = [(0, "#f7f7f7"), (0.7, colour), (1, 0.5 * np.array(to_rgb(colour)))]
-    else:
-        reach = np.abs(known - centre).max() or 1
-        least, most = max(centre - reach, 0), min(centre + reach, 100)
-        # The ends may be clipped unequally, and white must stay at the centre.
-        shades = [(0, "#f1a340"), ((centre - least) / (most - least), "#f7f7f7"), (1, "#542788")]
+    clean = [values[place] for place, sign in signs.items() if "†" not in sign]
+    reach = np.nanmax(np.abs(np.array(clean or values) - centre)) or 1
+    least, most = centre - reach, centre + reach
+    if percent:
+        least, most = max(least, 0), min(most, 100)
+    # The ends may be clipped unequally, and white must stay at the centre.
+    middle = (centre - least) / (most - least)
+    mesh = _mesh(panel, values, [(0, "#f1a340"), (middle, "#f7f7f7"), (1, "#542788")], least, most)
+    shades, (down, across) = mesh.to_rgba(values), values.shape
+    fits = across <= room(_MOST_WRITTEN) and down <= _MOST_WRITTEN
+    decimals = int(across <= room(_MOST_WRITTEN // 2) or not percent)
+    size = min(
+        rcParams["font.size"],
+        (1.15 if fits else 3) * room(100) / across,
+        110 / down + (1 if fits else 3),
+    )
+    used = set("".join(signs.values())) & {"†", "*" * fits}
+    key = [
+        f"{sign} {words}" for sign, words in [("*", star), ("†", "With forfeits")] if sign in used
+    ]
+    panel.set_title("   ".join(key), loc="right", size="small", weight="normal")
+    for (row, column), sign in signs.items():
+        value = values[row, column]
+        if (
+            text := f"{value:z.{decimals * (abs(value) < 99.95)}f}{sign}"
+            if fits
+            else sign.strip("*")
+        ):
+            ink = "white" if shades[row, column, :3] @ [0.3, 0.59, 0.11] < 0.5 else INK
+            panel.text(
+                column, row, text, color=ink, size=size, ha="center", va="center", in_layout=False
+            )
+    return mesh
+
+
+def _mesh(panel: Axes, values: Floats, shades: list[Any], least: float, most: float) -> Any:
     down, across = values.shape
     mesh = panel.pcolormesh(
         np.arange(across + 1) - 0.5,
@@ -187,24 +218,6 @@ def heat(
     panel.tick_params(length=0)
     panel.spines[:].set_visible(False)
     return mesh
-
-
-def write_in_cells(panel: Axes, mesh: Any, starred: dict[tuple[int, int], bool], key: str) -> None:
-    """Writes these cells' values, by row and column, if they fit. `key` says what a star means."""
-    values = mesh.get_array()
-    shades, (down, across) = mesh.to_rgba(values), values.shape
-    if across > room(_MOST_WRITTEN) or down > _MOST_WRITTEN:
-        return
-    decimals = int(across <= room(_MOST_WRITTEN // 2))
-    size = min(rcParams["font.size"], 1.15 * room(100) / across, 110 / down + 1)
-    if any(starred.values()):
-        panel.set_title(f"* {key}", loc="right", size="small", weight="normal")
-    for (row, column), star in starred.items():
-        text = f"{values[row, column]:.{decimals}f}{'*' * star}"
-        ink = "white" if shades[row, column, :3] @ [0.3, 0.59, 0.11] < 0.5 else INK
-        panel.text(
-            column, row, text, color=ink, size=size, ha="center", va="center", in_layout=False
-        )
 
 
 def cell_ticks(axis: Any, names: Sequence[object], most: int = _MOST_TICKS) -> None:

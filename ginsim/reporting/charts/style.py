@@ -21,7 +21,7 @@ NEUTRAL_FILL = "#94a3b8"
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 _WON = ["#0072b2", "#009e73", "#cc79a7", "#d55e00", "#e69f00", "#56b4e9"]
 _NOT_WON = ["#8c8c8c", "#000000"]
-_MARKERS = "os^DvP"
+MARKERS = "os^DvP<"
 """Tell curves apart in greyscale."""
 _LONGEST_LABEL = 44
 _NARROW = 5
@@ -80,7 +80,7 @@ def outcome_series(game: Game) -> list[Series]:
     won, not_won = cycle(_WON), cycle(_NOT_WON)
     return [
         Series(name, label, next(won if name in game.winning_outcomes else not_won), marker)
-        for (name, label), marker in zip(game.outcomes.items(), cycle(_MARKERS))
+        for (name, label), marker in zip(game.outcomes.items(), cycle(MARKERS))
     ]
 
 

@@ -1,12 +1,13 @@
 """How a run is carried out. None of these settings changes its results."""
 
 import contextlib
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from ginsim.bots.loading.objects import Origin, live
 from ginsim.bots.loading.sources import Source
@@ -23,10 +24,16 @@ class Execution(Options):
     jobs: Annotated[int, Field(ge=1, le=1_024)] | None = None
     scheduler: Any = None
     out: Path | None = None
+    reuse: Path | None = None
     debug: bool = False
     fail_fast: bool = False
     progress: bool = True
     save_data: bool = False
+
+    @field_validator("reuse", mode="before")
+    @classmethod
+    def _folder(cls, value: Any) -> Any:
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

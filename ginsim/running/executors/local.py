@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ginsim.bots.loading.sources import Source
+from ginsim.errors import InputError
 from ginsim.running.executors.base import Executor
 from ginsim.running.executors.pool import WorkerPool
 from ginsim.running.messages import Call
@@ -86,7 +87,10 @@ class Debugging(Executor):
 
     def _start(self, call: Call, sources: Sequence[Source]) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(self._run(call, sources))
+        try:
+            future.set_result(self._run(call, sources))
+        except InputError as error:
+            future.set_exception(error)
         return future
 
     def close(self) -> None:

@@ -8,10 +8,12 @@ from typing import Any
 from ginsim.bots.loading.sources import Source
 from ginsim.errors import RunError
 from ginsim.running.executors.process import DiedError, WorkerProcess
-from ginsim.running.messages import Call
+from ginsim.running.messages import Call, Crash
 
 _DEATHS = 3
 """How many workers may be killed from outside during one task before the run gives up."""
+_CRASHES = 40
+"""A task steps round the places of its crashes, and ends soon after the first of them."""
 
 
 class WorkerPool:
@@ -33,24 +35,23 @@ class WorkerPool:
                 self._idle.append(self._new_worker())
 
     def run(self, call: Call, sources: Sequence[Source]) -> Any:
-        """Runs a task to its end. After a strategy's hang or crash, it is given the crash."""
-        crash, deaths, earlier = None, 0, set()
+        """Runs a task to its end. After a strategy's hang or crash, it is given the crashes."""
+        crashes: list[Crash] = []
+        deaths = 0
         while True:
             worker, alive = self._take(), True
             try:
-                return worker.run(call, sources, crash)
+                return worker.run(call, sources, crashes)
             except DiedError as death:
                 alive = False
                 # A kill may be the system's doing, so it is the strategy's only if it recurs.
                 deaths += death.from_outside or not death.in_strategy
                 if death.in_strategy and (deaths >= _DEATHS or not death.from_outside):
-                    if crash and crash.loading and not crash.auditing:
+                    if crashes and crashes[-1].loading and not crashes[-1].auditing:
                         raise RunError(f"A strategy {death} while a worker loaded it.") from None
-                    # A task steps round the place of its crash, so it should never die there again.
-                    if (place := hash(death.crash.table)) in earlier:
+                    if len(crashes) >= _CRASHES:
                         raise RunError(f"Workers keep dying: a strategy {death}.") from None
-                    earlier.add(place)
-                    crash, deaths = death.crash, 0
+                    crashes, deaths = [*crashes, death.crash], 0
                 elif deaths >= _DEATHS:
                     raise RunError(f"Workers keep dying: something {death}.") from None
             finally:
@@ -77,6 +78,10 @@ class WorkerPool:
             return worker
 
     def _give_back(self, worker: WorkerProcess, alive: bool) -> None:
+        if alive and worker.retiring:
+            worker.end()
+            worker.wait()
+            alive = False
         with self._lock:
             self._busy.remove(worker)
             if alive and not self._closed:

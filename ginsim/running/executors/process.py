@@ -1,4 +1,4 @@
-"""Starts one worker process, gives it tasks, and watches it for a hang or a crash.
+"""Starts one worker process, gives it tasks, and watches its time and its memory.
 
 A process pool can only time a whole task, and imports the user's main script in each worker. Here
 the limit is per decision, read from the table that the worker keeps in shared memory.
@@ -15,25 +15,31 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
+
+import psutil
 
 import ginsim
 from ginsim.bots.loading.sources import Source
 from ginsim.jit import settings
 from ginsim.running.messages import (
     AUDITING,
+    CEILING,
     COMPILING,
     ENDING_SECONDS,
     HEADER_BYTES,
     LOADING,
+    RETIRING,
     SHARED_BYTES,
     TRANSLATING,
+    WATCH_BYTES,
     Call,
     Crash,
     InputWanted,
     Written,
+    overran,
 )
 
 # The worker takes this very ginsim. The parent's other paths come last, so they shadow nothing.
@@ -48,7 +54,11 @@ main(status, stack, debug == "True")
 """
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _HOME = Path(ginsim.__file__).parents[1]
-_LOOK_SECONDS = 0.1
+_LOOK_SECONDS, _LONGEST_GAP = 0.02, 0.5
+_LEAST_WAIT = 0.5
+"""A worker finds shorter overruns itself, when the decision ends, and needn't die of them."""
+_LARGE, _RESERVE = 1 << 30, 1 << 28
+"""A large worker is killed before the machine's free memory runs out."""
 _LOADING_FACTOR = 10
 """How many decisions' time a strategy may take to import."""
 COMPILING_SECONDS = 60.0
@@ -62,6 +72,16 @@ class DiedError(Exception):
     def __init__(self, crash: Crash, in_strategy: bool, from_outside: bool) -> None:
         super().__init__(crash.cause)
         self.crash, self.in_strategy, self.from_outside = crash, in_strategy, from_outside
+
+
+class _State(NamedTuple):
+    """A worker at one moment."""
+
+    doing: bytes
+    decisions: int
+    deciding: bool
+    ceiling: int
+    watch: bytes
 
 
 class WorkerProcess:
@@ -78,7 +98,8 @@ class WorkerProcess:
         self._stack.touch()
         self._set_idle()
         self._sent: set[str] = set()
-        self._hung: str | None = None
+        self._stopped: tuple[_State, Literal["timeout", "memory"], str] | None = None
+        self._starved = False
         self._closed = threading.Event()
         paths = [str(Path(path).absolute()) for path in sys.path]
         environment = _ONE_THREAD | os.environ | {"PYTHONHASHSEED": "0"}
@@ -93,14 +114,14 @@ class WorkerProcess:
         )
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def run(self, call: Call, sources: Iterable[Source], crash: Crash | None) -> Any:
+    def run(self, call: Call, sources: Iterable[Source], crashes: Sequence[Crash]) -> Any:
         """The task's result. Its exception is raised here, and DiedError if the worker dies."""
         assert self._process.stdout
         new = [source for source in sources if source.digest not in self._sent]
         self._sent.update(source.digest for source in new)
         began = time.monotonic()
         try:
-            self._send(pickle.dumps((call, new, crash)))
+            self._send(pickle.dumps((call, new, crashes)))
             while isinstance(reply := pickle.load(self._process.stdout), Written | InputWanted):
                 if isinstance(reply, Written):
                     print(reply.text, end="", flush=True)
@@ -111,6 +132,11 @@ class WorkerProcess:
         if isinstance(reply, BaseException):
             raise reply
         return reply
+
+    @property
+    def retiring(self) -> bool:
+        """Whether it has grown so large that it should get no more tasks."""
+        return bool(self._status[RETIRING])
 
     def _send(self, message: bytes) -> None:
         assert self._process.stdin
@@ -148,48 +174,72 @@ class WorkerProcess:
     def _set_idle(self) -> None:
         struct.pack_into("qq", self._status, HEADER_BYTES, 0, -1)
 
-    def _state(self) -> tuple[bytes, int, bool]:
-        """What the worker is doing, how many decisions it has asked for, and if one is open."""
-        decisions, asked = struct.unpack_from("qq", self._status, HEADER_BYTES)
-        return self._status[:HEADER_BYTES], decisions, asked >= 0
+    def _state(self) -> _State:
+        start = self._status[: HEADER_BYTES + WATCH_BYTES]
+        (ceiling,) = struct.unpack_from("q", start, CEILING)
+        decisions, asked = struct.unpack_from("qq", start, HEADER_BYTES)
+        return _State(start[:CEILING], decisions, asked >= 0, ceiling, start[HEADER_BYTES:])
 
-    def _limit(self, doing: bytes, deciding: bool) -> float:
-        if doing[TRANSLATING]:
+    def _limit(self, state: _State) -> float:
+        if state.doing[TRANSLATING]:
             return COMPILING_SECONDS
-        if doing[COMPILING] or not (deciding or doing[LOADING]):
+        if state.doing[COMPILING] or not (state.deciding or state.doing[LOADING]):
             return float("inf")
-        return max(self._timeout * _LOADING_FACTOR, 20) if doing[LOADING] else self._timeout
+        return max(self._timeout * _LOADING_FACTOR, 20) if state.doing[LOADING] else self._timeout
 
     def _watch(self) -> None:
-        # Counting looks, not reading a clock, keeps a machine's sleep from seeming a hang.
-        last, waited = None, 0.0
-        with contextlib.suppress(ValueError):  # The status was closed.
+        last, waited, looked = None, 0.0, time.monotonic()
+        with contextlib.suppress(ValueError, psutil.Error):  # The worker has gone.
+            process = psutil.Process(self._process.pid)
             while not self._closed.wait(_LOOK_SECONDS):
-                doing, _, deciding = state = self._state()
-                last, waited = state, waited + _LOOK_SECONDS if state == last else 0.0
-                if doing[COMPILING]:
+                state, now = self._state(), time.monotonic()
+                # A longer gap between two looks means that the machine was asleep.
+                waited = waited + min(now - looked, _LONGEST_GAP) if state[:3] == last else 0.0
+                last, looked = state[:3], now
+                if state.doing[COMPILING]:
                     self._on_compiling()
                 if self._process.poll() is not None:
                     self.kill()  # A process that it forked could keep the pipe open.
-                elif waited >= (limit := self._limit(doing, deciding)):
-                    advice = "" if doing[TRANSLATING] else " (see --timeout)"
-                    self._hung = f"took more than {limit:g} s{advice}"
-                    self._process.terminate()  # The worker writes its stack as it goes.
-                    self._closed.wait(1)
-                    self.kill()
+                elif waited >= max(limit := self._limit(state), _LEAST_WAIT):
+                    said = (
+                        f"took more than {limit:g} s"
+                        if state.doing[TRANSLATING]
+                        else overran(limit)
+                    )
+                    self._stop(state, "timeout", said)
+                elif state.ceiling:
+                    self._check_memory(process.memory_info().rss)
+
+    def _check_memory(self, resident: int) -> None:
+        state = self._state()
+        if 0 < state.ceiling < resident and not state.doing[COMPILING]:
+            self._stop(state, "memory", "held too much memory")
+        elif resident > _LARGE and psutil.virtual_memory().available < _RESERVE:
+            self._starved = True
+            self.kill()
+
+    def _stop(self, state: _State, kind: Literal["timeout", "memory"], cause: str) -> None:
+        self._stopped = state, kind, cause
+        self._process.terminate()  # The worker writes its stack as it goes.
+        self._closed.wait(1 if kind == "timeout" else _LOOK_SECONDS)
+        self.kill()
 
     def _how_it_died(self, seconds: float) -> DiedError:
         code = self._process.wait()
-        doing, _, deciding = self._state()
         ending = f"ended the process with exit status {code}"
-        if code < 0:
+        if self._starved:
+            ending = "left the machine short of memory. Try fewer --jobs, or a lower --memory"
+        elif code < 0:
             ending = f"crashed the process ({signal.strsignal(-code)})"
+        # Play may have gone on between the look that condemned the worker and its death.
+        state, kind, cause = self._stopped or (self._state(), "crash", ending)
         stack = self._stack.read_text(errors="replace") if self._stack.exists() else ""
-        loading, auditing = bool(doing[LOADING]), bool(doing[AUDITING])
-        table = self._status[HEADER_BYTES:]
-        crash = Crash(self._hung or ending, loading, auditing, seconds, table, stack)
-        in_strategy = deciding or loading or bool(doing[TRANSLATING])
-        return DiedError(crash, in_strategy, may_have_been_killed(code) and not self._hung)
+        loading, auditing = bool(state.doing[LOADING]), bool(state.doing[AUDITING])
+        table = state.watch + self._status[HEADER_BYTES + WATCH_BYTES :].rstrip(b"\0")
+        crash = Crash(kind, cause, loading, auditing, seconds, table, stack)
+        in_strategy = state.deciding or loading or state.doing[TRANSLATING] or kind == "memory"
+        from_outside = may_have_been_killed(code) and not self._stopped
+        return DiedError(crash, bool(in_strategy) and not self._starved, from_outside)
 
 
 def may_have_been_killed(code: int, system: str = os.name) -> bool:

@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -25,11 +25,13 @@ MAX_STRATEGIES = 100
 DEFAULT_GAMES = 1_000
 DEFAULT_BUDGET = 1_000_000
 DEFAULT_TIMEOUT = 30.0
+DEFAULT_MEMORY = "2GB"
 DEFAULT_TRIALS = 50
+_LEAST_MEGABYTES, _MOST_MEGABYTES = 16, 1 << 30
 
 Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
 Seed = Annotated[int, Field(ge=0, lt=1 << 63)]
-Timeout = Annotated[float, Field(gt=0)]
+Timeout = Annotated[float, Field(ge=0.001)]
 RulesName = Annotated[
     str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)
 ]
@@ -46,12 +48,19 @@ def fresh_seed() -> int:
     return secrets.randbelow(10**9)
 
 
+class Within(NamedTuple):
+    """How exactly a figure must be known for a matchup to stop."""
+
+    of: Literal["win_rate", "net_points"]
+    amount: float
+
+
 class Experiment(Options):
     """Everything that decides a run's results. docs/reference/experiment-files.md has each key."""
 
     kind: Literal["match", "tournament", "sweep", "tune"]
     strategies: list[str] = Field(default=[], max_length=MAX_STRATEGIES)
-    gauntlet: str | None = None
+    gauntlet: list[str] = Field(default=[], max_length=MAX_STRATEGIES)
     against: list[str] = Field(default=[], max_length=MAX_STRATEGIES)
     rules: RulesName = DEFAULT_PRESET
     games: Size | None = None
@@ -59,8 +68,10 @@ class Experiment(Options):
     seed: Seed | None = None
     record: Literal["hands", "games", "summary"] = "hands"
     until: Literal["decided"] | None = None
-    until_within: float | None = None
+    until_within: str | float | None = None
+    """A share of the wins, as a percentage; or for single hands, a number of points."""
     timeout: Timeout = DEFAULT_TIMEOUT
+    memory: str = DEFAULT_MEMORY
     trials: int = Field(default=DEFAULT_TRIALS, ge=1, le=10_000)
     set: dict[str, Value | str] = Field(default={})
     vary: dict[str, list[Value | str] | str] = Field(default={})
@@ -85,9 +96,10 @@ class Experiment(Options):
             raise InputError(f"{path}: {error}") from None
 
         def beside(spec: Spec) -> Spec:
-            target = str(path.parent / Path(spec.target).expanduser())
-            stays = not spec.is_path or paths.is_far(spec.target)
-            return spec if stays else spec._replace(target=target)
+            target = path.parent / Path(spec.target).expanduser()
+            if paths.is_far(spec.target) or not spec.is_path:
+                return spec
+            return spec._replace(target=str(target) + "/" * target.is_dir())
 
         rules = experiment.rules
         if plain_name(rules) not in PRESETS and rules.lower().endswith(".toml"):
@@ -98,6 +110,9 @@ class Experiment(Options):
         """A copy with other values for those of these settings that aren't None."""
         given = without_none(values)
         kept = self.settings()
+        in_points = self.within and self.within.of == "net_points"
+        if in_points and "games" in given and "until_within" not in given:
+            raise InputError("until_within is in points a hand, so it needs --hands.")
         if given.keys() & {"games", "hands"}:
             kept |= {"games": None, "hands": None}
         return self.of(
@@ -110,9 +125,8 @@ class Experiment(Options):
         def changed(texts: list[str]) -> list[str]:
             return [str(change(Spec.parse(text))) for text in texts]
 
-        gauntlet = self.gauntlet and changed([self.gauntlet])[0]
-        update = {"strategies": changed(self.strategies), "against": changed(self.against)}
-        return self.model_copy(update=update | {"gauntlet": gauntlet})
+        keys = "strategies", "gauntlet", "against"
+        return self.model_copy(update={key: changed(getattr(self, key)) for key in keys})
 
     @property
     def size(self) -> int:
@@ -123,6 +137,18 @@ class Experiment(Options):
     def stops_early(self) -> bool:
         """Whether a matchup ends once its result is clear."""
         return bool(self.until or self.until_within)
+
+    @property
+    def within(self) -> Within | None:
+        """What `until_within` asks."""
+        if isinstance(self.until_within, str):
+            return Within("win_rate", float(Decimal(self.until_within[:-1]) / 100))
+        return Within("net_points", self.until_within) if self.until_within else None
+
+    @property
+    def memory_bytes(self) -> int:
+        """What each player may hold."""
+        return int(self.memory[:-2]) << (30 if self.memory.endswith("GB") else 20)
 
     @property
     def tables(self) -> tuple[str, ...]:
@@ -145,10 +171,22 @@ class Experiment(Options):
                 words += [f"--{key.replace('_', '-')}", spell(item)]
         return typed(words)
 
-    @field_validator("strategies", "against", mode="before")
+    @field_validator("strategies", "gauntlet", "against", mode="before")
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
-        return [value] if isinstance(value, str) else value
+        return [value] if isinstance(value, str) else [] if value is None else value
+
+    @field_validator("memory", mode="before")
+    @classmethod
+    def _size(cls, value: Any) -> str:
+        found = re.fullmatch(r"(\d{1,12}(?:\.\d+)?)\s*([MG])(?:I?B)?", str(value).strip().upper())
+        megabytes = round(float(found[1]) * (1_024 if found[2] == "G" else 1)) if found else 0
+        if not _LEAST_MEGABYTES <= megabytes <= _MOST_MEGABYTES:
+            raise InputError(
+                f"memory can't be {value!r}: write a size with its unit, such as 500MB or 4GB, "
+                f"of at least {_LEAST_MEGABYTES}MB."
+            )
+        return f"{megabytes}MB" if megabytes % 1_024 else f"{megabytes // 1_024}GB"
 
     @field_validator("games", "hands", mode="before")
     @classmethod
@@ -163,15 +201,18 @@ class Experiment(Options):
 
     @field_validator("until_within", mode="before")
     @classmethod
-    def _share(cls, value: Any) -> Any:
+    def _half_width(cls, value: Any, info: ValidationInfo) -> Any:
         found = re.fullmatch(r"±?\s*(\d*\.?\d+(?:e-\d+)?)\s*(%?)", str(value).strip())
-        share = float(Decimal(found[1]) / (100 if found[2] else 1)) if found else 0
-        if value is not None and not 0 < share < 0.5:
+        number = Decimal(found[1]) if found else Decimal(0)
+        if found and number and not found[2] and info.data.get("hands"):
+            return float(number)
+        percent = number if found and found[2] else 100 * number
+        if value is not None and not 0 < percent < 50:
             raise InputError(
                 f"until_within can't be {value!r}: it is a half-width of the win rate, above 0 "
-                "and below 50%. Write it as 0.5% or 0.005."
+                "and below 50%, such as 0.5%. With --hands, a plain number is points a hand."
             )
-        return share or None
+        return f"{percent.normalize():f}%" if percent else None
 
     @field_validator("vary", mode="before")
     @classmethod

@@ -1,16 +1,16 @@
 """Works out an experiment's matchups. A match, a tournament and a sweep differ only here."""
 
 import platform
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
-from itertools import combinations, product
+from itertools import product
 from math import prod
 from typing import Any
 
 from ginsim import __version__
 from ginsim.bots.loading.objects import Origin
 from ginsim.bots.naming import finding
-from ginsim.bots.naming.specs import Spec, publishable
+from ginsim.bots.naming.specs import publishable
 from ginsim.errors import InputError
 from ginsim.games.registry import read_rules, resolve
 from ginsim.options import plain_name
@@ -30,26 +30,32 @@ class Plan:
         preset, changes = read_rules(experiment.rules, experiment.set)
         self.game, self.rules = resolve(preset, changes)
         self.seed = fresh_seed() if experiment.seed is None else experiment.seed
-        experiment = _gauntlet_by_alias(experiment)
         strategies = experiment.strategies
         if experiment.kind == "tournament" and not strategies:
-            strategies = [
-                name for name in finding.bundled(self.game) if name != experiment.gauntlet
-            ]
+            strategies = list(finding.bundled(self.game))
         size = {"hands" if experiment.hands else "games": experiment.size}
         changes = {key: getattr(self.rules, key) for key in changes}
         self.experiment = experiment.model_copy(
             update=dict(size, rules=preset, set=changes, seed=self.seed, strategies=strategies)
         )
-        lead = [experiment.gauntlet] if experiment.gauntlet else []
-        self.roster = Roster(self.game, [*lead, *strategies, *experiment.against], objects)
-        self._tables = self._seatings()
+        self.roster = Roster(self.game, [*strategies, *experiment.against], objects)
+        if self.roster.entries and experiment.kind != "tournament":
+            raise InputError(f"A {experiment.kind} takes no folder. Use `ginsim tournament`.")
+        self._gauntlets = list(map(self.roster.select, dict.fromkeys(experiment.gauntlet)))
+        self.experiment = self.experiment.model_copy(
+            update={"gauntlet": list(map(str, self._gauntlets))}
+        )
         points = prod(map(len, experiment.vary.values())) if experiment.kind == "sweep" else 1
         if points > MAX_POINTS:
             raise InputError(f"This sweep has {points:,} points, and the limit is {MAX_POINTS:,}.")
-        self.games = len(self._tables) * points * experiment.size
+        self.games = len(self._seatings()) * points * experiment.size
         """The games, or single hands, of all matchups together."""
         self._check_axes()
+
+    def prepare(self, executor: Executor, meanwhile: Callable[[], object] = object) -> None:
+        """Has the strategies loaded."""
+        memory = self.experiment.memory_bytes
+        self.roster.prepare(executor, self.rules, self.first_point(), memory, meanwhile)
 
     def first_point(self) -> dict[str, Any]:
         """The first value of each varied parameter, with which the strategy is tried out."""
@@ -73,10 +79,20 @@ class Plan:
         else:
             players = list(map(self.roster.player, entrants, names))
             rules = dict(self.rules)
-            matchups = [Matchup(players=[players[i] for i in t], rules=rules) for t in self._tables]
+            matchups = [
+                Matchup(players=[players[i] for i in t], rules=rules) for t in self._seatings()
+            ]
         return matchups
 
-    def manifest_of(self, experiment: Experiment, matchups: list[Matchup]) -> Manifest:
+    def manifest(self) -> Manifest:
+        """The whole run."""
+        names = labels(self.roster.specs)
+        gauntlets = [names[index] for index in self._runners()]
+        return self.manifest_of(self.experiment, self.matchups(), gauntlets)
+
+    def manifest_of(
+        self, experiment: Experiment, matchups: list[Matchup], gauntlets: Sequence[str] = ()
+    ) -> Manifest:
         """A run of matchups among the plan's strategies."""
         assert experiment.seed is not None
         return Manifest(
@@ -92,6 +108,8 @@ class Plan:
             play_version=self.game.play_version,
             strategies=self.roster.records,
             matchups=matchups,
+            gauntlets=list(gauntlets),
+            left_out=self.roster.left_out,
         )
 
     def try_out(
@@ -100,11 +118,12 @@ class Plan:
         executor: Executor,
         games: int | None = None,
         thorough: bool = False,
+        sink: runner.Sink | None = None,
     ) -> Run:
         """Plays matchups for their sums alone, with no folder."""
         sized = self.experiment.changed({"games": games}) if games else self.experiment
         run = Run(self.manifest_of(sized.model_copy(update={"record": "summary"}), matchups))
-        runner.play(run, self.roster.findings, executor, runner.Sink(), thorough)
+        runner.play(run, self.roster.findings, executor, sink or runner.Sink(), thorough)
         return run
 
     def _seatings(self) -> list[tuple[int, ...]]:
@@ -120,10 +139,19 @@ class Plan:
                 )
             return [tuple(range(count))]
         if count < 2:
-            raise InputError("A tournament needs at least two strategies.")
-        if self.experiment.gauntlet or self.experiment.against:
-            return [(0, other) for other in range(1, count)]
-        return list(combinations(range(count), 2))
+            loaded = " that load" if self.roster.left_out else ""
+            raise InputError(f"A tournament needs at least two strategies{loaded}.")
+        return gauntlet_pairs(
+            [0] if self.experiment.against else self._runners() or range(count), count
+        )
+
+    def _runners(self) -> list[int]:
+        """The places in the roster of those who run the gauntlet."""
+        specs = self.roster.specs
+        for spec in self._gauntlets:
+            if spec not in specs:
+                raise InputError(f"{spec.label} is to run the gauntlet, but it doesn't load.")
+        return list(dict.fromkeys(map(specs.index, self._gauntlets)))
 
     def _check_axes(self) -> None:
         for key, values in self.experiment.vary.items():
@@ -151,11 +179,11 @@ class Plan:
         )
 
 
-def _gauntlet_by_alias(experiment: Experiment) -> Experiment:
-    """The name that `as=` gave one of the strategies picks that one to run the gauntlet."""
-    others = list(experiment.strategies)
-    for text in others:
-        if experiment.gauntlet and Spec.parse(text).alias == experiment.gauntlet:
-            others.remove(text)
-            return experiment.model_copy(update={"gauntlet": text, "strategies": others})
-    return experiment
+def gauntlet_pairs(runners: Sequence[int], count: int) -> list[tuple[int, ...]]:
+    """Each runner against every other player, and no two of them twice."""
+    return [
+        (runner, other)
+        for index, runner in enumerate(runners)
+        for other in range(count)
+        if other not in runners[: index + 1]
+    ]

@@ -2,23 +2,27 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from pathlib import Path
 
 from ginsim.bots.loading.objects import Origin
 from ginsim.bots.loading.sources import Source
-from ginsim.bots.naming import finding, paths
+from ginsim.bots.naming import finding, folders, paths
 from ginsim.bots.naming.params import bind
 from ginsim.bots.naming.specs import Numbering, Spec
 from ginsim.engine.spec import Game
+from ginsim.errors import InputError
 from ginsim.options import Options
 from ginsim.running import tasks
 from ginsim.running.executors.base import Executor
+from ginsim.running.experiments.experiment import MAX_STRATEGIES
 from ginsim.running.messages import Prepared, Request
 from ginsim.running.notices import Notices
 from ginsim.running.scheduling.findings import Findings
-from ginsim.running.storage.manifest import Player, StrategyRecord
+from ginsim.running.storage.manifest import LeftOut, Player, StrategyRecord
 
 _COST = "typically 10 to 60 times slower"
+_MOST_ANNOUNCED = 3
 
 
 class Roster:
@@ -26,47 +30,103 @@ class Roster:
 
     def __init__(self, game: Game, texts: Sequence[str], objects: Mapping[str, Origin]) -> None:
         """`objects` are strategies made in Python, by the name that they have among `texts`."""
-        self._game = game
-        self.specs = [Spec.parse(text) for text in texts]
+        self._game, self._objects = game, objects
+        self.specs: list[Spec] = []
+        self.entries: list[folders.Entry] = []
+        """What the folders among `texts` hold. Those that don't load are only left out."""
+        self.left_out: list[LeftOut] = []
         self._origins: dict[str, Origin] = {}
         self._keys: dict[str, str] = {}
+        self._found: dict[object, str] = {}
+        self._names = Numbering()
         self._prepared: dict[str, Prepared] = {}
         self.records: dict[str, StrategyRecord] = {}
         """Each strategy as a manifest holds it. What one run of them finds out, the next knows."""
-        found: dict[object, str] = {}
-        names = Numbering()
+        for spec in map(Spec.parse, texts):
+            if spec.target not in objects and (folder := folders.folder_of(spec, game)):
+                self.entries += (entries := folders.entries(spec, folder))
+                self.specs += [entry.spec for entry in entries if not entry.problem]
+            else:
+                self.specs.append(spec)
+        if (count := len(self.specs)) > MAX_STRATEGIES:
+            raise InputError(f"That is {count:,} strategies, and the limit is {MAX_STRATEGIES}.")
         for spec in self.specs:
-            origin = objects.get(spec.target) or finding.find(spec, game)
+            self._key(spec)
+
+    def select(self, text: str) -> Spec:
+        """The player that has this name or file, or else a new one that joins the roster."""
+        wanted = Spec.parse(text)
+        for is_it in (
+            lambda spec: text in (str(spec), spec.label),
+            lambda spec: text == Path(spec.target).name and not spec.params,
+            lambda spec: self._key(spec) == self._key(wanted) and spec[1:] == wanted[1:],
+        ):
+            if found := next(filter(is_it, self.specs), None):
+                return found
+        self._key(wanted)
+        self.specs.append(wanted)
+        return wanted
+
+    def _key(self, spec: Spec) -> str:
+        if spec.target not in self._keys:
+            origin = self._objects.get(spec.target) or finding.find(spec, self._game)
             identity = (
                 origin.digest if isinstance(origin, Source) else getattr(origin, "path", origin)
             )
-            if identity not in found:
-                found[identity] = names.unique(spec.name.strip(". ") or "strategy")
-                self._origins[found[identity]] = origin
-            self._keys[spec.target] = found[identity]
+            if identity not in self._found:
+                # Every student's folder may have a bot.py.
+                name = spec.label if any(spec is e.spec for e in self.entries) else spec.name
+                self._found[identity] = self._names.unique(name.strip(". ") or "strategy")
+                self._origins[self._found[identity]] = origin
+            self._keys[spec.target] = self._found[identity]
+        return self._keys[spec.target]
 
     def prepare(
         self,
         executor: Executor,
         rules: Options,
         first: Mapping[str, object],
+        memory: int | None = None,
         meanwhile: Callable[[], object] = object,
     ) -> None:
         """Loads them all, side by side. `first` has further parameters for the first of them."""
-        futures, began = {}, time.time()
+        futures: dict[str, Future[Prepared]] = {}
+        began = time.time()
+        problems = {entry.path: entry.problem for entry in self.entries if entry.problem}
+        optional = {entry.spec.target: entry for entry in self.entries}
         for index, spec in enumerate(self.specs):
-            if (key := self._keys[spec.target]) not in futures:
+            if (key := self._key(spec)) not in futures:
                 params = {**spec.params, **(first if index == 0 else {})}
-                request = Request(
-                    spec.name, self._origins[key], params, self._game.name, dict(rules)
-                )
+                origin, game = self._origins[key], self._game.name
+                request = Request(spec.name, origin, params, game, dict(rules), memory)
                 futures[key] = executor.submit(tasks.prepare, [], request)
         meanwhile()
-        self._prepared = {key: future.result() for key, future in futures.items()}
+        for spec in list(self.specs):
+            try:
+                self._prepared[self._key(spec)] = futures[self._key(spec)].result()
+            except InputError as error:
+                if spec.target not in optional:
+                    raise
+                problems[optional[spec.target].path] = str(error)
+                self.specs.remove(spec)
+        self._leave_out(problems)
         self.records = {key: self._record(each) for key, each in self._prepared.items()}
         self.findings = Findings(self.records, self.sources, began)
         for key, prepared in self._prepared.items():
             self.findings.inputs[key].add(prepared.uses)
+
+    def _leave_out(self, problems: Mapping[Path, str]) -> None:
+        """Notes the entries that can't play. One that another entry uses is only its helper."""
+        used = [
+            s.original(name).resolve() for s in self.sources.values() for name in s.files if s.path
+        ]
+        for entry in self.entries:
+            place = entry.path.resolve()
+            if entry.path in problems and not any(path.is_relative_to(place) for path in used):
+                reason = paths.without_folders(problems[entry.path], [place.parent, Path.cwd()])
+                self.left_out.append(
+                    LeftOut(name=entry.spec.label, reason=paths.without_secrets(reason))
+                )
 
     def _record(self, prepared: Prepared) -> StrategyRecord:
         source = prepared.source
@@ -80,19 +140,25 @@ class Roster:
         )
 
     def announce(self, notices: Notices) -> None:
-        """Says which strategies could not be compiled, and why."""
-        for key, prepared in self._prepared.items():
-            if prepared.why_plain:
-                notices.say(f"{key} runs as plain Python, {_COST}: {prepared.why_plain}")
+        """Says which entries are left out, and which strategies could not be compiled and why."""
+        for entry in self.left_out:
+            notices.say(f"Left out {entry.name}: {entry.reason}")
+        plain = {key: each.why_plain for key, each in self._prepared.items() if each.why_plain}
+        if len(plain) > _MOST_ANNOUNCED:
+            names = ", ".join(plain)
+            notices.say(f"These run as plain Python, {_COST}: {names}. `ginsim check` says why.")
+            return
+        for key, why in plain.items():
+            notices.say(f"{key} runs as plain Python, {_COST}: {why}")
 
     def prepared(self, spec: Spec) -> Prepared:
         """What a worker found out about one of the strategies."""
-        return self._prepared[self._keys[spec.target]]
+        return self._prepared[self._key(spec)]
 
     def player(self, spec: Spec, name: str) -> Player:
         """One of the strategies with its parameters, which are checked here."""
         params = bind(spec.name, self.prepared(spec).params, spec.params)
-        return Player(name=name, strategy=self._keys[spec.target], params=params)
+        return Player(name=name, strategy=self._key(spec), params=params)
 
     @property
     def sources(self) -> dict[str, Source]:
@@ -101,6 +167,8 @@ class Roster:
 
     def pinned(self, spec: Spec, folder: Path) -> Spec:
         """The spec as it is found from a folder: a bundled bot's name, or a path."""
+        if spec.target not in self._objects and (entries := folders.folder_of(spec, self._game)):
+            return spec._replace(target=paths.name_of(entries.resolve(), folder.resolve()) + "/")
         path = self.prepared(spec).source.path
         if path is None or finding.bundled(self._game).get(spec.target) == path:
             return spec

@@ -1,16 +1,18 @@
-"""Searches a strategy's parameters with Optuna, and plans the run that confirms the winner."""
+"""Searches a strategy's parameters with Optuna, and plans the run that confirms the result."""
 
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
 from ginsim.bots.naming.params import bind
 from ginsim.bots.naming.specs import Spec, publishable
-from ginsim.errors import InputError, RunError
+from ginsim.errors import InputError
 from ginsim.running.executors.base import Executor
 from ginsim.running.experiments.axes import Span, rounded
 from ginsim.running.notices import Notices
-from ginsim.running.planning.plan import Plan
+from ginsim.running.planning.plan import Plan, gauntlet_pairs
 from ginsim.running.planning.roster import labels
+from ginsim.running.samples import samples_of
 from ginsim.running.storage.manifest import Manifest, Matchup, Trial, Tuning
 from ginsim.running.storage.run import Run
 
@@ -21,6 +23,8 @@ except ImportError:
         'Tuning needs Optuna. In ginsim\'s folder, run: pip install ".[tune]"'
     ) from None
 
+_DEFAULTS = "defaults"
+_STEP_DIGITS = 12
 _DIGITS = 4
 """Significant digits of a tried float, so that the winner's spec is short and still exact."""
 
@@ -28,48 +32,73 @@ _DIGITS = 4
 def tune(plan: Plan, executor: Executor, notices: Notices) -> Manifest:
     """Plays the trials, all on the plan's deals, and returns the confirming run on others."""
     experiment, (subject, *opponents) = plan.experiment, plan.roster.specs
-    space = {key: _distribution(plan, key, values) for key, values in experiment.vary.items()}
-    verbosity = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    sampler = optuna.samplers.TPESampler(seed=plan.seed % (1 << 32))
-    study = optuna.create_study(direction="maximize", sampler=sampler)
-    tried: dict[str, Trial] = {}
-    hands = 0
-    try:
-        with notices.bar() as show:
-            for number in range(experiment.trials):
-                trial = study.ask(space)
-                params = {key: rounded(value, _DIGITS) for key, value in trial.params.items()}
-                spec = subject.given(params)
-                if str(spec) not in tried:
-                    matchups = _gauntlet(plan, [spec, *opponents])
-                    run = plan.try_out(matchups, executor)
-                    tried[str(spec)] = Trial(params=params, win_rate=_win_rate(run, spec))
-                    hands += run.hands
-                study.tell(trial, tried[str(spec)].win_rate)
-                show((number + 1) / experiment.trials, hands)
-    finally:
-        optuna.logging.set_verbosity(verbosity)
-
-    best = max(tried, key=lambda text: tried[text].win_rate)
+    defaults = subject._replace(alias=_DEFAULTS)
+    trials = _search(plan, executor, notices)
+    judged = "net_points" if experiment.hands else "win_rate"
+    challengers = sorted(trials[1:], key=lambda trial: -getattr(trial, judged))
+    runners = [subject.given(challengers[0].params), defaults] if challengers else [subject]
     update = {
         "kind": "tournament",
-        "gauntlet": best,
+        "gauntlet": list(map(str, runners)),
         "strategies": experiment.against,
         "seed": (plan.seed + 1) % (1 << 63),
     }
     kept = {
         k: v for k, v in experiment.settings().items() if k not in ("against", "vary", "trials")
     }
+    entrants = [*opponents, *runners]
+    places = range(len(opponents), len(entrants))
+    names = [labels(entrants)[place] for place in places]
     manifest = plan.manifest_of(
-        experiment.of(kept | update), _gauntlet(plan, [Spec.parse(best), *opponents])
+        experiment.of(kept | update), _gauntlet(plan, entrants, places), names
     )
     manifest.tuning = Tuning(
         experiment=experiment.with_specs(publishable),
-        best=str(publishable(Spec.parse(best))),
-        trials=list(tried.values()),
+        best=str(publishable(runners[0])),
+        defaults=str(publishable(subject)) if challengers else None,
+        trials=trials,
     )
     return manifest
+
+
+def _search(plan: Plan, executor: Executor, notices: Notices) -> list[Trial]:
+    """Each setting that was tried, once. The strategy's defaults are the first."""
+    experiment, subject = plan.experiment, plan.roster.specs[0]
+    space = {key: _distribution(plan, key, values) for key, values in experiment.vary.items()}
+    tried: dict[str, Trial] = {}
+    hands = 0
+
+    def result(params: dict[str, Any]) -> float:
+        nonlocal hands
+        if (key := repr(params)) not in tried:
+            entrants = [subject.given(params), *plan.roster.specs[1:]]
+            run = plan.try_out(_gauntlet(plan, entrants, [0]), executor)
+            tried[key], hands = _trial(params, run), hands + run.hands
+        return (tried[key].net_points or 0) if experiment.hands else tried[key].win_rate
+
+    verbosity = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    sampler = optuna.samplers.TPESampler(seed=plan.seed % (1 << 32))
+    study = optuna.create_study(direction="maximize", sampler=sampler)
+    try:
+        with notices.bar() as show:
+            defaults = plan.roster.player(subject, _DEFAULTS).params
+            result({key: defaults[key] for key in space})
+            for number in range(experiment.trials):
+                trial = study.ask(space)
+                study.tell(trial, result({k: _short(trial.params[k], space[k]) for k in space}))
+                show((number + 1) / experiment.trials, hands)
+    finally:
+        optuna.logging.set_verbosity(verbosity)
+    return list(tried.values())
+
+
+def _short(value: Any, distribution: Any) -> Any:
+    """A float from a span, without needless digits. One that was listed stays as it was given."""
+    if not isinstance(distribution, optuna.distributions.FloatDistribution):
+        return value
+    value = rounded(value, _STEP_DIGITS if distribution.step else _DIGITS)
+    return min(max(value, distribution.low), distribution.high)
 
 
 def _distribution(plan: Plan, key: str, values: Any) -> Any:
@@ -91,14 +120,17 @@ def _distribution(plan: Plan, key: str, values: Any) -> Any:
     return optuna.distributions.FloatDistribution(low, high, step=step)
 
 
-def _gauntlet(plan: Plan, entrants: list[Spec]) -> list[Matchup]:
-    first, *others = map(plan.roster.player, entrants, labels(entrants))
-    return [Matchup(players=[first, other], rules=dict(plan.rules)) for other in others]
+def _gauntlet(plan: Plan, entrants: list[Spec], runners: Sequence[int]) -> list[Matchup]:
+    players = list(map(plan.roster.player, entrants, labels(entrants)))
+    pairs = gauntlet_pairs(runners, len(players))
+    return [Matchup(players=[players[p] for p in pair], rules=dict(plan.rules)) for pair in pairs]
 
 
-def _win_rate(run: Run, spec: Spec) -> float:
-    for progress in run.matchups:
-        if progress.fault:
-            raise RunError(f"Tuning stopped while trying {spec}.\n{progress.fault.message}")
-    tallies = (progress.tally for progress in run.matchups)
-    return fmean(tally["players.0.score"].y / (2 * tally["games"].y) for tally in tallies)
+def _trial(params: dict[str, Any], run: Run) -> Trial:
+    samples = samples_of(run)
+    return Trial(
+        params=params,
+        win_rate=fmean(sample.win_rate().value or 0 for sample in samples),
+        net_points=fmean(sample.net_points().value or 0 for sample in samples),
+        forfeits=sum(sample.forfeits(0) for sample in samples),
+    )

@@ -2,9 +2,8 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from functools import partial
 from queue import Empty, SimpleQueue
 
 from ginsim.bots.loading.sources import Source
@@ -12,10 +11,11 @@ from ginsim.running import tasks
 from ginsim.running.executors.base import Executor
 from ginsim.running.messages import Chunk, Entrant, Played, Setup
 from ginsim.running.scheduling.findings import Findings
-from ginsim.running.scheduling.schedule import Schedule, StoppingRule
+from ginsim.running.scheduling.schedule import Ending, Schedule
 from ginsim.running.storage.ledger import Entry, Stored
 from ginsim.running.storage.manifest import Manifest
 from ginsim.running.storage.run import Run
+from ginsim.running.tally import Look
 
 
 class Sink:
@@ -43,7 +43,7 @@ def _play_on(run: Run, findings: Findings, executor: Executor, sink: Sink, thoro
     def setup(matchup: int) -> Setup:
         return setup_of(manifest, sources, matchup)._replace(thorough=thorough)
 
-    schedule = Schedule(run, setup, _stopping_rule(manifest))
+    schedule = Schedule(run, setup, _stopping_rule(run))
     playing: dict[Future[Played], Chunk] = {}
     done: SimpleQueue[Future[Played]] = SimpleQueue()
     clock = time.perf_counter()
@@ -66,9 +66,9 @@ def _play_on(run: Run, findings: Findings, executor: Executor, sink: Sink, thoro
                 sink.revise(dropped)
             if dropped:
                 return
-            for played, stopped in schedule.finish(chunk, result):
+            for played, ending in schedule.finish(chunk, result):
                 last, clock = clock, time.perf_counter()
-                entry = entry_of(chunk.setup.matchup, played, stopped, clock - last)
+                entry = entry_of(chunk.setup.matchup, played, ending, clock - last)
                 run.add(entry)
                 sink.keep(entry, played.shards)
 
@@ -91,12 +91,23 @@ def setup_of(
         record, source = manifest.strategies[player.strategy], sources[player.strategy]
         how = record.compiled, record.reloaded, record.repeatable
         entrants.append(Entrant(player.name, source.digest, player.params, *how))
-    single_hand, old = manifest.experiment.hands is not None, manifest.begun_in_format == 1
-    setup = Setup(number, manifest.game, matchup.rules, manifest.seed, single_hand, (*entrants,))
-    return setup._replace(shared_random=old, shared_modules=old and replay)
+    experiment, old = manifest.experiment, manifest.begun_in_format == 1
+    return Setup(
+        matchup=number,
+        game=manifest.game,
+        rules=matchup.rules,
+        seed=manifest.seed,
+        single_hand=experiment.hands is not None,
+        entrants=(*entrants,),
+        timeout=experiment.timeout,
+        memory=experiment.memory_bytes,
+        pooled=experiment.kind == "tournament",
+        format_1=old,
+        shared_modules=old and replay,
+    )
 
 
-def entry_of(matchup: int, played: Played, stopped: bool, seconds: float) -> Entry:
+def entry_of(matchup: int, played: Played, ending: Ending, seconds: float) -> Entry:
     """The ledger's line for a chunk."""
     return Entry(
         matchup=matchup,
@@ -104,23 +115,19 @@ def entry_of(matchup: int, played: Played, stopped: bool, seconds: float) -> Ent
         stop=played.deal_sets.stop,
         shards={table: Stored.of(data) for table, data in played.shards.items()},
         tally=played.tally,
-        stopped=stopped,
-        fault=played.fault,
+        stopped=bool(ending.at and not ending.lost_by),
+        lost_by=list(ending.lost_by),
+        forfeits=played.forfeits,
+        faults=played.faults,
+        times=played.times,
         seconds=seconds,
         cpu_seconds=played.cpu_seconds,
     )
 
 
-def _stopping_rule(manifest: Manifest) -> StoppingRule | None:
-    experiment = manifest.experiment
-    if not experiment.stops_early:
+def _stopping_rule(run: Run) -> Callable[[Look], bool] | None:
+    if not run.manifest.experiment.stops_early:
         return None
-    from ginsim.stats.sequential import should_stop
+    from ginsim.running.scheduling.stopping import StoppingRule  # It needs SciPy.
 
-    rule: Callable[[Sequence[int]], bool] = partial(
-        should_stop,
-        matchups=len(manifest.matchups),
-        decided=experiment.until is not None,
-        within=experiment.until_within,
-    )
-    return rule
+    return StoppingRule(run)

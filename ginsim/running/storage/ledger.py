@@ -5,12 +5,13 @@ import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
+from ginsim.running.forfeits import Forfeit
 from ginsim.running.messages import Fault
-from ginsim.running.tally import Tally
+from ginsim.running.tally import Tally, Times
 
 
 class Stored(BaseModel):
@@ -48,9 +49,22 @@ class Entry(Stretch):
 
     tally: Tally
     stopped: bool = False
-    fault: Fault | None = None
+    lost_by: list[int] = []
+    """If faults end the matchup here, the players who forfeit its other games in turn."""
+    forfeits: list[Forfeit] = []
+    faults: list[Fault] = []
+    times: list[Times] = []
+    reused: bool = False
     seconds: float
     cpu_seconds: float
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, values: Any) -> Any:
+        """There, a matchup's first fault ended it."""
+        if isinstance(values, dict) and isinstance(fault := values.get("fault"), dict):
+            return values | {"faults": [fault], "lost_by": [fault.get("player")]}
+        return values
 
     def line(self) -> bytes:
         """The entry as JSON, opening with a checksum of the rest."""

@@ -70,10 +70,12 @@ def label(names: Iterable[str], point: Mapping[str, object]) -> str:
 
 
 class Trial(BaseModel):
-    """Parameters that a tuning tried, and their mean win rate on its shared deals."""
+    """Parameters that a tuning tried, and their mean results on its shared deals."""
 
     params: dict[str, Value]
     win_rate: float
+    net_points: float | None = None
+    forfeits: int = 0
 
 
 class Tuning(BaseModel):
@@ -81,8 +83,17 @@ class Tuning(BaseModel):
 
     experiment: Experiment
     best: str
-    """The winner, as a strategy spec."""
+    """The best of the trials but for the defaults, as a strategy spec."""
+    defaults: str | None = None
+    """The strategy as it was given, if the run compares that with `best`."""
     trials: list[Trial]
+
+
+class LeftOut(BaseModel):
+    """An entry of a folder that couldn't play."""
+
+    name: str
+    reason: str
 
 
 def checksum(values: Mapping[str, Any]) -> str:
@@ -106,6 +117,9 @@ class Manifest(BaseModel):
     save_data: bool = False
     strategies: dict[str, StrategyRecord]
     matchups: list[Matchup]
+    gauntlets: list[str] = []
+    """The names of the players that meet all the others, unless everyone does."""
+    left_out: list[LeftOut] = []
     tuning: Tuning | None = None
 
     @model_validator(mode="after")
@@ -113,6 +127,8 @@ class Manifest(BaseModel):
         used = {player.strategy for matchup in self.matchups for player in matchup.players}
         if not used or not used <= self.strategies.keys():
             raise ValueError("there must be matchups, and each player's strategy must be listed")
+        if self.experiment.gauntlet and not self.gauntlets:  # Format 1 had one, and put it first.
+            self.gauntlets = [self.matchups[0].players[0].name]
         return self
 
     def text(self) -> bytes:

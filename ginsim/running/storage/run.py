@@ -1,7 +1,7 @@
 """Reads a results folder. Nothing in it is ever run as code."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -12,10 +12,11 @@ from ginsim.engine.spec import Game
 from ginsim.errors import InputError
 from ginsim.games.registry import GAMES
 from ginsim.running.experiments.experiment import MAX_SIZE
+from ginsim.running.forfeits import Forfeit, Strikes
 from ginsim.running.messages import Fault
-from ginsim.running.storage.ledger import Entry, Stretch
+from ginsim.running.storage.ledger import Entry, Stretch, sound_entries
 from ginsim.running.storage.manifest import FORMAT, Manifest, checksum
-from ginsim.running.tally import Tally
+from ginsim.running.tally import Tally, Times
 
 MANIFEST, LEDGER, SUMMARY = "run.json", "ledger.jsonl", "summary.json"
 SOURCES = "sources"
@@ -32,9 +33,19 @@ class Progress:
     """How far a matchup has come. Its deal sets are always an unbroken run from the first."""
 
     tally: Tally = field(default_factory=Tally)
-    fault: Fault | None = None
+    faults: list[Fault] = field(default_factory=list)
+    """Each player's first of each kind."""
+    strikes: Strikes | None = None
+    lost_by: list[int] = field(default_factory=list)
     stopped: bool = False
+    times: list[Times] = field(default_factory=list)
+    reused_hands: int | None = None
     stretches: list[Stretch] = field(default_factory=list)
+
+    @property
+    def over(self) -> bool:
+        """Whether it has ended early, by the stopping rule or by faults."""
+        return self.stopped or bool(self.lost_by)
 
 
 class Run:
@@ -86,19 +97,55 @@ class Run:
     def unplayed(self, matchup: int) -> range:
         """The deal sets that a matchup has yet to play."""
         progress = self.matchups[matchup]
-        over = progress.fault or progress.stopped
-        return range(progress.tally.deal_sets, 0 if over else self.manifest.deal_sets(matchup))
+        return range(
+            progress.tally.deal_sets, 0 if progress.over else self.manifest.deal_sets(matchup)
+        )
+
+    @property
+    def reused_matchups(self) -> int:
+        """How many were taken over from an earlier run, in whole or in part."""
+        return sum(progress.reused_hands is not None for progress in self.matchups)
+
+    def forfeit_points(self, matchup: int) -> int:
+        """What a forfeit loses by."""
+        rules = self.game.rules.checked(self.manifest.matchups[matchup].rules, "rule")
+        return self.game.forfeit_points(rules, self.manifest.experiment.hands is not None)
+
+    def first_faults(self) -> list[tuple[int, Fault]]:
+        """Each player's first fault of each kind, with its matchup."""
+        firsts: dict[tuple[str, str], tuple[int, Fault]] = {}
+        for matchup, progress in enumerate(self.matchups):
+            for fault in progress.faults:
+                firsts.setdefault((fault.name, fault.kind or fault.cause), (matchup, fault))
+        return list(firsts.values())
+
+    def forfeits(self, matchups: Collection[int]) -> dict[int, list[Forfeit]]:
+        """Every forfeit of these matchups, from the ledger."""
+        found: dict[int, list[Forfeit]] = {matchup: [] for matchup in matchups}
+        if any(self.matchups[matchup].faults for matchup in matchups):
+            for entry in sound_entries(self.path / LEDGER):
+                found.get(entry.matchup, []).extend(entry.forfeits)
+        return found
 
     def add(self, entry: Entry) -> None:
         """Counts the next stretch of a matchup."""
         progress = self.matchups[entry.matchup]
         progress.tally.add(entry.tally)
-        progress.fault, progress.stopped = entry.fault, entry.stopped
+        progress.lost_by, progress.stopped = entry.lost_by, entry.stopped
+        for forfeit in entry.forfeits:
+            progress.strikes = progress.strikes or Strikes(self.manifest.experiment.timeout)
+            progress.strikes.add(forfeit)
+        known = {(fault.player, fault.kind) for fault in progress.faults}
+        progress.faults += [f for f in entry.faults if (f.player, f.kind) not in known]
+        progress.times = list(map(Times.joined, entry.times, progress.times)) or entry.times
         progress.stretches.append(
             Stretch(**{key: getattr(entry, key) for key in Stretch.model_fields})
         )
-        self.seconds += entry.seconds
-        self.cpu_seconds += entry.cpu_seconds
+        if entry.reused:
+            progress.reused_hands = (progress.reused_hands or 0) + entry.tally["hands"].y
+        else:
+            self.seconds += entry.seconds
+            self.cpu_seconds += entry.cpu_seconds
 
     def forget(self, matchups: Iterable[int]) -> None:
         """Counts these matchups as unplayed."""
@@ -111,6 +158,8 @@ class Run:
             entry.matchup in range(len(self.matchups))
             and entry.stop - entry.start == entry.tally.deal_sets
             and entry.stop <= MAX_SIZE
+            and {*entry.lost_by, *(fault.player for fault in entry.faults)}
+            <= {*range(len(self.manifest.matchups[entry.matchup].players))}
             and entry.shards.keys() <= set(self.manifest.experiment.tables)
         )
 
@@ -163,6 +212,8 @@ def _read_manifest(path: Path) -> Manifest:
         values = json.loads(text)
         if found == 1:  # Every release that wrote it played as version 1 of its game does.
             values |= {"format": FORMAT, "play_version": 1, "begun_in_format": 1}
+            if isinstance(asked := values.get("experiment"), dict) and asked.get("until_within"):
+                asked["until_within"] = f"{100 * asked['until_within']:.12f}%"  # Never points.
         sealed = values.pop("checksum", None)
         manifest = Manifest.model_validate(values)
         if found > 1 and sealed != checksum(values):

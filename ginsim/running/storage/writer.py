@@ -17,7 +17,7 @@ from ginsim.running.storage.ledger import Entry, sound_entries
 from ginsim.running.storage.run import LEDGER, MANIFEST, REPORTED, SOURCES, SUMMARY, Run
 
 _EXPERIMENT = "experiment.toml"
-_REPORT_FILE = re.compile(r"(charts|tables)/\w+\.(png|svg|csv)")
+_REPORT_FILE = re.compile(r"(charts|tables)/\w+\.(png|svg|csv)|entrants/[\w-]+\.html")
 
 
 def replace(path: Path, parts: Iterable[bytes], sync: bool = False) -> None:
@@ -81,10 +81,10 @@ def _save_sources(run: Run, sources: Mapping[str, Source]) -> None:
 def reopen(run: Run) -> None:
     """Notes a run's new size, and removes the summary and report, before they are outdated."""
     listing = run.path / REPORTED
-    listed = listing.read_text().split() if listing.exists() else []
+    listed = listing.read_text(encoding="utf-8").split() if listing.exists() else []
     for name in (SUMMARY, "report.html", *filter(_REPORT_FILE.fullmatch, listed), REPORTED):
         (run.path / name).unlink(missing_ok=True)
-    for name in ("charts", "tables"):
+    for name in ("charts", "tables", "entrants"):
         with contextlib.suppress(OSError):  # The user has put files there, or there was no report.
             (run.path / name).rmdir()
     repeat = run.manifest.experiment.settings()

@@ -13,10 +13,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ginsim.bots.seating.copies import Copy
-from ginsim.bots.seating.seats import seat_callback
+from ginsim.bots.seating.seats import wrap_callbacks
 from ginsim.engine.base import Engine
 from ginsim.engine.batches import Batch
 from ginsim.engine.decisions import NOBODY
@@ -56,17 +57,22 @@ class Sample:
 
     def __init__(self) -> None:
         self._first: Game | None = None
-        self._batches: deque[tuple[int, NDArray[Any], list[int]]] = deque(maxlen=6)
+        self._batches: deque[tuple[int, NDArray[Any], NDArray[Any]]] = deque(maxlen=6)
 
     def add(self, batch: Batch, players: int) -> None:
-        """Keeps the end of a batch."""
-        lengths = batch.games["hands"]
+        """Keeps the end of a batch. A forfeited game has no end to compare."""
+        whole = np.flatnonzero(batch.games["forfeited_by"] == NOBODY)
+        if not len(whole):
+            return
+        lengths, first = batch.games["hands"], batch.deal_sets.start * players
         if not self._first:
-            self._first = batch.deal_sets.start * players, batch.hands[: lengths[0]].copy()
-        lengths = lengths[: -_KEPT_HANDS - 1 : -1]
-        lengths = lengths[: max(int((lengths.cumsum() <= _KEPT_HANDS).sum()), 1)]
-        hands = batch.hands[len(batch.hands) - lengths.sum() :].copy()
-        self._batches.appendleft((batch.deal_sets.stop * players - 1, hands, lengths.tolist()))
+            start = lengths[: whole[0]].sum()
+            self._first = first + int(whole[0]), batch.hands[start:][: lengths[whole[0]]].copy()
+        end = len(batch.hands) - lengths[whole[-1] + 1 :].sum()
+        latest = batch.games[whole[-1] :: -1][:_KEPT_HANDS]
+        latest = latest[: max(int((latest["hands"].cumsum() <= _KEPT_HANDS).sum()), 1)].copy()
+        hands = batch.hands[end - latest["hands"].sum() : end].copy()
+        self._batches.appendleft((first + int(whole[-1]), hands, latest))
 
     def __iter__(self) -> Iterator[Game]:
         """The last game, the first, and then the others backwards."""
@@ -78,11 +84,12 @@ class Sample:
                 yield self._first
 
     def _backwards(self) -> Iterator[Game]:
-        for last, hands, lengths in self._batches:
+        for last, hands, games in self._batches:
             end = len(hands)
-            for back, length in enumerate(lengths):
-                yield last - back, hands[end - length : end]
-                end -= length
+            for back, game in enumerate(games):
+                if game["forfeited_by"] == NOBODY:
+                    yield last - back, hands[end - game["hands"] : end]
+                end -= game["hands"]
 
 
 class _OutOfTime(BaseException):
@@ -198,9 +205,14 @@ class Auditor:
         copies = [self._copy(setup, player) for player in players]
         plain = [copies[p] for p in players if not worker.is_compiled(setup, p)]
         engine, began, done = worker.table(setup, copies), self._clock(), 0.0
-        if len(plain) < len(copies):
-            _stop_at(engine, self._clock, began + max(least.seconds, self._credit) + leeway)
-        with contextlib.suppress(_OutOfTime):
+        deadline = began + max(least.seconds, self._credit) + leeway
+
+        def in_time(player: int, answer: Callable[[int], int], question: int) -> int:
+            if len(plain) < len(copies) and self._clock() > deadline:
+                raise _OutOfTime
+            return answer(question)
+
+        with contextlib.suppress(_OutOfTime), wrap_callbacks(engine, in_time):
             for game, hands in sample:
                 for copy in plain:
                     copy.state.look()
@@ -220,20 +232,6 @@ def _is_same(worker: WorkerState, setup: Setup, engine: Engine, game: Game) -> b
     with contextlib.suppress(FaultError), faults.guard(worker, setup, engine):
         return rows == [last_result(engine) for _ in engine.hands_of(number)]
     return False
-
-
-def _stop_at(engine: Engine, clock: Callable[[], float], deadline: float) -> None:
-    def timed(answer: Callable[[int], int]) -> Callable[[int], int]:
-        def in_time(question: int) -> int:
-            if clock() > deadline:
-                raise _OutOfTime
-            return answer(question)
-
-        return in_time
-
-    for player, answer in list(engine.callbacks.items()):
-        asked = engine.table.seats[player].policy.questions
-        seat_callback(engine, player, timed(answer), [q for q in range(64) if asked >> q & 1])
 
 
 @contextlib.contextmanager

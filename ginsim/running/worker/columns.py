@@ -8,14 +8,18 @@ from numpy.typing import NDArray
 
 from ginsim.engine.base import Engine
 from ginsim.engine.batches import Batch
+from ginsim.running.messages import KEYS
 
-KEYS = ("matchup", "deal_set", "game")
 Columns = Iterator[tuple[str, NDArray[Any]]]
 
 
 def nullable(table: str, engine: Engine) -> frozenset[str]:
     """The columns in which -1 stands for no value."""
-    return engine.nullable if table == "hands" else frozenset({"reached_target", "winner"})
+    return (
+        engine.nullable
+        if table == "hands"
+        else frozenset({"reached_target", "winner", "forfeited_by"})
+    )
 
 
 def of_batch(table: str, engine: Engine, matchup: int, batch: Batch) -> Columns:

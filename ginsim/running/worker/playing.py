@@ -1,42 +1,44 @@
 """Plays a chunk of deal sets within a worker."""
 
 import time
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ginsim.bots.loading import loader
 from ginsim.engine.base import Engine
 from ginsim.engine.batches import Buffers
 from ginsim.engine.counters import look_size
-from ginsim.running.messages import Chunk, Fault, FaultError, Played, Seen
-from ginsim.running.tally import Sums, Tally
-from ginsim.running.worker import faults
+from ginsim.running.messages import RETIRING, Chunk, Played, Seen, Setup
+from ginsim.running.tally import Sums, Tally, Times
 from ginsim.running.worker.audit import Auditor, Sample
+from ginsim.running.worker.referee import Referee
 from ginsim.running.worker.state import WorkerState
+
+_OWN_BYTES = 512 << 20
 
 
 def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
-    """Plays the chunk, or the part of it before a fault, and audits some of it."""
-    setup, crash, fault = chunk.setup, worker.crash, None
+    """Plays the chunk, or a first part of it, and audits some of that."""
+    setup, crash = chunk.setup, worker.crash
     if crash and crash.auditing:
         worker.kept(Auditor).give_up(crash.seconds)
-    elif crash:
-        fault = faults.from_crash(worker, setup, crash)
-    while True:
-        if fault:
-            before = range(chunk.deal_sets.start, fault.deal_set)
-            chunk = chunk._replace(deal_sets=before, seconds=None)
-        engine, sample = worker.table(setup), Sample()
-        try:
-            with faults.guard(worker, setup, engine):
-                played = _play(engine, chunk, fault, sample)
-            break
-        except FaultError as error:
-            fault = error.fault
+    referee = Referee(worker, chunk)
+    engine, sample = worker.table(setup), Sample()
+    if not worker.debug:
+        engine.start_clocks(setup.timeout)
+    played = _play(worker, engine, referee, chunk, sample)
     if worker.is_tainted():
         return played
     handed_over = [engine.table.seats[p].policy.handed_over for p in range(engine.players)]
-    games = len(played.deal_sets) * engine.players
-    # A task knows only of its latest crash, so it must not risk another.
-    causes = {} if crash else worker.kept(Auditor).audit(chunk, sample, games, played.seconds)
+    games = len(played.deal_sets) * engine.players - len(played.forfeits)
+    causes = {}
+    if not crash:  # A strategy that has just killed a worker could do so again in the audit.
+        with worker.status.allowing(setup.memory and 2 * setup.memory + _OWN_BYTES):
+            causes = worker.kept(Auditor).audit(chunk, sample, games, played.seconds)
+    if setup.memory and worker.status.resident() > 3 * setup.memory + _OWN_BYTES:
+        worker.status.flags[RETIRING] = 1  # It has loaded many large strategies, or one leaks.
     sources = [worker.source(setup, player) for player in range(engine.players)]
     uses = [loader.as_originals(source, worker.uses[source.digest]) for source in sources]
     seen = (
@@ -46,47 +48,73 @@ def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
     return played._replace(seen=tuple(seen))
 
 
-def _play(engine: Engine, chunk: Chunk, fault: Fault | None, sample: Sample) -> Played:
+def _play(
+    worker: WorkerState, engine: Engine, referee: Referee, chunk: Chunk, sample: Sample
+) -> Played:
     shards = []
-    if chunk.tables and chunk.deal_sets:
+    if chunk.tables:
         from ginsim.running.worker.shards import Shard
 
         shards = [Shard(table, engine, chunk.setup.matchup) for table in chunk.tables]
     buffers = engine.new_buffers()
-    rest = chunk.deal_sets
+    rest = range(chunk.deal_sets.start, referee.stop)
     engine.play(buffers, rest[:0])  # Loading the engine must not count towards the measured rate.
     began, cpu_began = time.perf_counter(), time.process_time()
     step = 1 if chunk.seconds else len(rest)
-    while rest:
-        batch = engine.play(buffers, rest[:step])
-        sample.add(batch, engine.players)
-        for shard in shards:
-            shard.add(batch)
-        rest = range(batch.deal_sets.stop, rest.stop)
-        if chunk.seconds:
-            spent = time.perf_counter() - began
-            if spent > chunk.seconds:
-                break
-            step = int((rest.start - chunk.deal_sets.start) * min(chunk.seconds / spent, 30))
+    with worker.status.allowing(referee.room()):
+        while rest:
+            batch = referee.play(engine, buffers, rest[: max(step, 1)])
+            with worker.status.aside():
+                sample.add(batch, engine.players)
+                for shard in shards:
+                    shard.add(batch)
+            rest = range(batch.deal_sets.stop, referee.stop)
+            if chunk.seconds:
+                spent = time.perf_counter() - began
+                if spent > chunk.seconds:
+                    break
+                step = int((rest.start - chunk.deal_sets.start) * min(chunk.seconds / spent, 30))
     played = range(chunk.deal_sets.start, rest.start)
+    forfeits, faults = referee.found(played)
     return Played(
-        played,
-        _tally(engine, buffers, len(played)),
-        {shard.table: shard.finish() for shard in shards},
-        time.process_time() - cpu_began,
-        time.perf_counter() - began,
-        fault,
-        engine.table.watch.decisions,
+        deal_sets=played,
+        tally=_tally(engine, chunk.setup, buffers, len(played)),
+        shards={shard.table: shard.finish() for shard in shards},
+        cpu_seconds=time.process_time() - cpu_began,
+        seconds=time.perf_counter() - began,
+        forfeits=forfeits,
+        faults=faults,
+        wasted=referee.wasted,
+        times=[Times(*engine.times(player)) for player in range(engine.players)],
+        decisions=engine.table.watch.decisions,
     )
 
 
-def _tally(engine: Engine, buffers: Buffers, deal_sets: int) -> Tally:
-    counts = zip(engine.count_names(), buffers.sums.T.tolist(), strict=True)
-    return Tally(
+def _tally(engine: Engine, setup: Setup, buffers: Buffers, deal_sets: int) -> Tally:
+    """The sums that this kind of run keeps. Between two players, the net is the margin."""
+    has_net = engine.players > 2 and not setup.format_1
+    kept = {
+        name: column
+        for column, name in enumerate(engine.count_names())
+        if buffers.sums[1, column] and (has_net or not name.endswith(".net"))
+    }
+    sums, used = buffers.sums.T.tolist(), np.flatnonzero(buffers.looks[:, 0].any(axis=1)).tolist()
+
+    def by_look(numbers: NDArray[Any]) -> dict[int, list[int]]:
+        return {look_size(look): numbers[look].ravel().tolist() for look in used}
+
+    tally = Tally(
         deal_sets=deal_sets,
-        counts={name: Sums(*sums) for name, sums in counts if any(sums)},
-        blocks=buffers.blocks.tolist(),
-        looks={
-            look_size(i): scores for i, scores in enumerate(buffers.looks.tolist()) if any(scores)
-        },
+        counts={name: Sums(*sums[column]) for name, column in kept.items()},
+        blocks=buffers.blocks[0].tolist(),
+        looks=by_look(buffers.looks[:, 0, :-2]),
     )
+    if has_net:
+        tally.other_looks = by_look(buffers.looks[:, 1:, :-2])
+    if setup.single_hand and not setup.format_1:
+        tally.net_blocks = buffers.blocks[1].tolist()
+        tally.net_looks = by_look(buffers.looks[:, :, -2:])
+    if setup.pooled and not setup.format_1:
+        groups = buffers.groups[: np.flatnonzero(buffers.groups.any(axis=1))[-1] + 1].T.tolist()
+        tally.groups = {name: groups[column] for name, column in kept.items()}
+    return tally

@@ -3,7 +3,7 @@
 from ginsim.bots.compiling.compiler import why_not_compiled
 from ginsim.bots.naming.params import bind
 from ginsim.errors import InputError
-from ginsim.running.messages import TRANSLATING, Prepared, Request
+from ginsim.running.messages import TRANSLATING, Prepared, Request, overgrew
 from ginsim.running.worker.state import WorkerState
 
 
@@ -11,8 +11,13 @@ def prepare(worker: WorkerState, request: Request) -> Prepared:
     """The strategy's files and parameters, and whether it runs compiled."""
     crash = worker.crash
     if crash and crash.loading:
-        raise InputError(f"{request.name} can't be loaded: it {crash.cause}.")
-    strategy, source, uses = worker.load(request.name, request.origin, request.game, request.params)
+        cause = (
+            overgrew(request.memory) if request.memory and crash.kind == "memory" else crash.cause
+        )
+        raise InputError(f"{request.name} can't be loaded: it {cause}.")
+    strategy, source, uses = worker.load(
+        request.name, request.origin, request.game, request.params, request.memory
+    )
     for key in request.params.keys() & request.rules.keys() - strategy.params.keys():
         raise InputError(
             f"{key} is a rule, not a parameter of {request.name}. "

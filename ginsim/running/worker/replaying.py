@@ -11,7 +11,8 @@ from ginsim.cards.sets import is_card
 from ginsim.engine.base import Engine
 from ginsim.engine.counters import GameResult
 from ginsim.engine.decisions import NEW_GAME
-from ginsim.running.messages import FaultError, Replayed, Setup
+from ginsim.running.forfeits import Forfeit
+from ginsim.running.messages import KEYS, FaultError, Replayed, Setup
 from ginsim.running.worker import columns, faults
 from ginsim.running.worker.state import WorkerState
 
@@ -20,21 +21,28 @@ _CARD_CODES = np.array([*(np.cumsum([is_card(card) for card in range(64)]) - 1),
 """Each card's place among the names. NO_CARD, being -1, gets the last entry."""
 
 
-def replay_games(worker: WorkerState, setup: Setup, games: Sequence[int], tell: bool) -> Replayed:
+def replay_games(
+    worker: WorkerState, setup: Setup, games: Sequence[int], forfeits: Sequence[Forfeit], tell: bool
+) -> Replayed:
     """After a crash, play stops at the deal of its hand, whose moves the dead worker has logged."""
     fault = worker.crash and faults.from_crash(worker, setup, worker.crash)
     crashed = worker.crash and worker.empty_table(setup, worker.crash)
     engine = worker.table(setup)
-    recorder = _Recorder(engine, tell)
+    recorder, forfeited = _Recorder(engine, tell), {each.game: each for each in forfeits}
+    causes = {each.cause for each in forfeits if tell and not worker.debug}
+    if "timeout" in causes:
+        engine.start_clocks(setup.timeout)
+        engine.table.watch.timed_from = forfeits[0].decision
+    room = setup.memory if "memory" in causes else None
     try:
-        with faults.guard(worker, setup, engine):
+        with faults.guard(worker, setup, engine), worker.status.allowing(room):
             for game in games:
                 if fault and crashed and fault.game == game:
                     if crashed.table.watch.question != NEW_GAME:
                         recorder.play(game, last_deal=fault.hand)
                     recorder.break_off(crashed)
                     break
-                recorder.play(game)
+                recorder.play(game, forfeit=None if tell else forfeited.get(game))
     except FaultError as error:
         recorder.break_off(engine)
         fault = error.fault
@@ -48,13 +56,14 @@ class _Recorder:
         self._hands, self._games = bytearray(), bytearray()
         self.told: list[dict[str, Any]] = []
 
-    def play(self, game: int, last_deal: int | None = None) -> None:
-        """Plays a game, or stops after dealing the hand `last_deal`."""
+    def play(self, game: int, last_deal: int | None = None, forfeit: Forfeit | None = None) -> None:
+        """Plays a game up to any forfeit, or stops after dealing the hand `last_deal`."""
         engine = self._engine
         table, public = engine.table, engine.table.public
         table.logging = True
-        engine.start_game(game)
-        while not table.game_over:
+        if hands := forfeit.hand if forfeit else table.rules.max_hands:
+            engine.start_game(game)
+        while hands and not table.game_over and public.hands_played < hands:
             engine.step(one_move=True)
             if self._tell:
                 dealt = [show_cards(table.seats[p].hand).split() for p in range(engine.players)]
@@ -67,6 +76,8 @@ class _Recorder:
             if self._tell:
                 self.told[-1] |= {"moves": _told(engine), **engine.describe_ending()}
                 self.told[-1]["scores"] = public.scores[: engine.players]
+        if forfeit:
+            engine.forfeit(game, forfeit.player, forfeit.hand)
         self._games += bytes(table.game)
 
     def break_off(self, engine: Engine) -> None:
@@ -86,10 +97,10 @@ class _Recorder:
             tables[table] = {n: np.where(v < 0, np.nan, v) if n in empty else v for n, v in named}
         tables["hands"]["outcome"] = tables["hands"]["outcome"], list(engine.game.outcomes)
 
-        log = np.frombuffer(b"".join(log.tobytes() for log in self._logs), self._logs[0].dtype)
-        lengths = list(map(len, self._logs))
+        log = np.frombuffer(b"".join(log.tobytes() for log in self._logs), engine.log().dtype)
+        lengths = np.array(list(map(len, self._logs)), int)
         moves: dict[str, Any] = {
-            key: np.repeat(tables["hands"][key], lengths) for key in (*columns.KEYS, "hand")
+            key: np.repeat(tables["hands"][key], lengths) for key in (*KEYS, "hand")
         }
         moves |= dict(columns.of_fields(log, log.dtype.names or (), engine.players))
         moves["action"] = moves["action"], list(map(str, engine.actions))

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ginsim.engine.base import Engine
 from ginsim.engine.batches import Batch
+from ginsim.running.parquet import writer_of
 from ginsim.running.worker import columns
 
 
@@ -29,17 +29,7 @@ class Shard:
         schema = [pa.field(n, a.type, nullable=n in self._nullable) for n, a in arrays.items()]
         rows = pa.RecordBatch.from_arrays(list(arrays.values()), schema=pa.schema(schema))
         if self._writer is None:
-            numbers = [field.name for field in schema if pa.types.is_integer(field.type)]
-            self._writer = pq.ParquetWriter(
-                self._sink,
-                rows.schema,
-                compression="zstd",
-                compression_level=1,
-                use_dictionary=["outcome"],
-                column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
-                write_statistics=list(columns.KEYS),
-                write_batch_size=1 << 14,
-            )
+            self._writer = writer_of(self._sink, rows.schema)
         self._writer.write_batch(rows)
 
     def finish(self) -> bytes:

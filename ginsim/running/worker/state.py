@@ -1,8 +1,8 @@
 """What a process that plays keeps between tasks: its strategies, and the memory for its table."""
 
 import contextlib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
@@ -18,7 +18,7 @@ from ginsim.bots.seating.copies import Copy
 from ginsim.bots.seating.seats import Isolation, seat
 from ginsim.bots.strategy import Strategy
 from ginsim.engine.base import Engine
-from ginsim.engine.decisions import NOBODY, Watch
+from ginsim.engine.decisions import NOBODY
 from ginsim.games.registry import GAMES, engine_of
 from ginsim.running.messages import LOADING, Call, Crash, FaultError, Setup
 from ginsim.running.worker.status import Status
@@ -32,7 +32,7 @@ class WorkerState:
     def __init__(self, memory: Any = None, debug: bool = False) -> None:
         """With `debug`, all plays as plain Python."""
         self.status, self.debug = Status(memory), debug
-        self._watch = Watch.from_buffer(self.status.table)
+        self._watch = self.status.watch
         self._sources: dict[str, Source] = {}
         self._copies: dict[tuple[str, str], Copy] = {}
         self._kept: dict[object, object] = {}
@@ -47,7 +47,15 @@ class WorkerState:
         self.acts_on_import: set[str] = set()
         """The strategies that write files or start programs when they are imported."""
         self.has_users_code = False
-        self.crash: Crash | None = None
+        self.loaded_bytes: Counter[str] = Counter()
+        """The memory that each strategy took when it was first imported."""
+        self.crashes: Sequence[Crash] = ()
+        """What became of the earlier workers that tried this task."""
+
+    @property
+    def crash(self) -> Crash | None:
+        """The latest of `crashes`."""
+        return self.crashes[-1] if self.crashes else None
 
     def kept(self, kind: "Callable[[WorkerState], T]") -> T:
         """This worker's one object of a class, such as its auditor, which is made on first use."""
@@ -55,10 +63,10 @@ class WorkerState:
             self._kept[kind] = kind(self)
         return cast(T, self._kept[kind])
 
-    def run(self, call: Call, sources: Iterable[Source], crash: Crash | None = None) -> Any:
-        """Runs a task. `crash` is what became of the last worker that tried it."""
+    def run(self, call: Call, sources: Iterable[Source], crashes: Sequence[Crash] = ()) -> Any:
+        """Runs a task."""
         self._sources |= {source.digest: source for source in sources}
-        self.crash = crash
+        self.crashes = crashes
         for digest, uses in self.uses.items():
             self.read[digest] |= uses.data
         self.uses.clear()
@@ -94,9 +102,9 @@ class WorkerState:
             copy.state.flush()
 
     def load(
-        self, name: str, origin: Origin, game: str, params: Mapping[str, object]
+        self, name: str, origin: Origin, game: str, params: Mapping[str, object], memory: int | None
     ) -> tuple[Strategy, Source, Uses]:
-        """Imports a strategy afresh, and finds what it depends on."""
+        """Imports a strategy afresh, within so much memory, and finds what it depends on."""
         if isinstance(origin, Source):
             return self.copy(name, origin, game).strategy, origin, self.uses[origin.digest]
         made = []
@@ -113,8 +121,9 @@ class WorkerState:
 
         path = origin if isinstance(origin, Path) else origin.path
         self.has_users_code |= not path.is_relative_to(paths.BUNDLED)
-        with self.status.showing(LOADING):
+        with self._importing(None if self.debug else memory) as taken:
             _, source, uses = loader.read(path, try_out)
+            self.loaded_bytes[source.digest] = taken()
         self._copies[source.digest, ""] = made[0]
         self._note_import(source, uses)
         self.read[source.digest] |= uses.data
@@ -142,11 +151,21 @@ class WorkerState:
         again = any(digest == source.digest for digest, _ in self._copies)
         self._loading = source.digest
         try:
-            with self.status.showing(LOADING), loader.same_log_handlers(again):
-                return loader.restore(source, label)
+            with self._importing(None) as taken, loader.same_log_handlers(again):
+                module = loader.restore(source, label)
+                self.loaded_bytes.setdefault(source.digest, taken())
+                return module
         finally:
             self._loading = None
             self._note_import(source, self.uses[source.digest])
+
+    @contextlib.contextmanager
+    def _importing(self, memory: int | None) -> Iterator[Callable[[], int]]:
+        """Yields a function for the memory that has been taken so far."""
+        room = memory or 1 << 62
+        with self.status.showing(LOADING), self.status.allowing(room):
+            yield lambda: max(room - self.status.room(), 0)
+            self.status.wait_if_over()
 
     def _note_import(self, source: Source, uses: Uses) -> None:
         if uses.written or uses.programs:
@@ -197,7 +216,7 @@ class WorkerState:
             isolation = Isolation(
                 None if self.live(self.source(setup, player)) else renew,
                 seeded,
-                seeded and drawers > 1 and not setup.shared_random,
+                seeded and drawers > 1 and not setup.format_1,
             )
             seat(engine, player, copy.strategy, entrant.params, compiled, isolation)
             if isolation.renew and not (compiled or plain):

@@ -18,7 +18,9 @@ from ginsim.kit import rummy
 
 
 def new_engine(preset, players=2, seed=1, single_hand=False, **changes):
-    return engine_of(RUMMY)(resolve(preset, changes)[1], players, seed, single_hand)
+    return engine_of(RUMMY)(
+        resolve(preset, {"seat_order": "as_named"} | changes)[1], players, seed, single_hand
+    )
 
 
 @cache

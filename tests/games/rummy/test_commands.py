@@ -61,10 +61,12 @@ def test_equal_bots_split_every_deal_set():
 
 def test_a_seat_is_not_called_strength_and_shuffling_takes_its_edge_away():
     table = {"rules": "rum500", "games": 3000, **QUICK}
-    named = ginsim.match("greedy", "greedy", "random", **table).summary
-    assert named["verdict"] == "In this seat order, greedy wins more often than any other player."
+    named = ginsim.match(
+        "greedy", "greedy", "random", set={"seat_order": "as_named"}, **table
+    ).summary
+    assert named["verdict"] == "In this seat order, greedy does better than any other player."
     assert any("seat_order=shuffled" in note for note in named["notes"])
-    mixed = ginsim.match("greedy", "greedy", "random", set={"seat_order": "shuffled"}, **table)
+    mixed = ginsim.match("greedy", "greedy", "random", **table)
     assert mixed.summary["verdict"].startswith("Undecided") and not mixed.summary["notes"]
     first, second = mixed.standings["win_rate"][:2]
     assert first - second < 0.04
@@ -111,7 +113,15 @@ def test_both_starters_play_as_greedy_does(cli):
 
 def test_options_reach_any_number_of_workers_and_a_replay(cli):
     run = ["match", *BOTS, "--rules", "rummy", "--games", 60, "--seed", 2, "--no-report"]
-    run += ["--set", "call_rummy=true", "--set", "melds_per_turn=1", "--out"]
+    run += [
+        "--set",
+        "call_rummy=true",
+        "--set",
+        "melds_per_turn=1",
+        "--set",
+        "seat_order=as_named",
+        "--out",
+    ]
     cli(*run, "one", "--jobs", 1)
     cli(*run, "two", "--jobs", 2)
     assert_same_run("one", "two")
@@ -132,7 +142,7 @@ def test_the_report_of_500_rum_counts_every_players_score_and_the_pick_ups(cli):
     counted = pd.read_parquet("run/hands")["deepest_pick_up"].value_counts()
     assert depths[depths > 0].to_dict() == counted.to_dict()
     page = Path("run/report.html").read_text()
-    assert "Never happened: went rummy" in page and "keeps its neighbours" in page
+    assert "Never happened: went rummy" in page
 
 
 @pytest.mark.parametrize(("preset", "most"), [("rummy", 6), ("rum500", 4)])
