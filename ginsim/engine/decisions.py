@@ -14,6 +14,7 @@ MEMORY_SIZE = 64
 NOBODY = -1
 NEW_GAME = 0
 """The question that tells a plain Python strategy to start afresh. Games number theirs from 1."""
+_SLOW_NANOSECONDS = 1_000_000
 _NANOSECONDS_A_CREDIT = 2_048
 """Reading the clock costs a fiftieth of a decision that takes this long."""
 
@@ -42,6 +43,8 @@ class Watch(Record):
     """For the latest decision that was timed, in nanoseconds. A limit of 0 is none."""
     timed_from: int
     """The decision of this game from which the limit holds."""
+    on_slow: int
+    """The id of a Python function to call after a decision that could have taken much memory."""
 
 
 @record
@@ -123,6 +126,8 @@ def _timed_answer(watch: Watch, public: Any, seat: Any, question: int) -> int:
         timer.longest = max(timer.longest, took)
         if timer.credit:
             timer.credit += took // _NANOSECONDS_A_CREDIT - 1
+        if took > _SLOW_NANOSECONDS and watch.on_slow:
+            call_python(watch.on_slow, question)
         if 0 < watch.limit < took and watch.decisions - watch.first >= watch.timed_from:
             raise OverrunError
     return answer

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ginsim.bots.naming.specs import Numbering
+from ginsim.options import in_words
 from ginsim.reporting import text_tables
 from ginsim.reporting.markup import render
 from ginsim.reporting.text import (
@@ -74,7 +75,7 @@ def pages(run: Run, summary: Json) -> Iterator[tuple[str, str]]:
                 title=title,
                 name=name,
                 headline=_headline(summary, row),
-                evidence=_evidence(summary, row, meetings[name]),
+                evidence=_evidence(summary, row),
                 figure=judged(summary).heading,
                 rivals=_rivals(summary, name, meetings[name], rows),
                 endings=_endings(summary, row),
@@ -94,12 +95,16 @@ def _headline(summary: Json, row: Json) -> str:
     return f"{row['name']} is ranked {row['rank']} of {len(summary['standings'])}."
 
 
-def _evidence(summary: Json, row: Json, matchups: list[Json]) -> str:
+def _evidence(summary: Json, row: Json) -> str:
     if not row["rank"]:
         return ""
     figure, (best, worst) = judged(summary), row["rank_range"]
-    words = f"Its {figure.words}: {in_full(row[figure.key], figure.unit)}, over "
-    words += f"{counted(row['games'], summary['unit'])}."
+    words = f"It played {counted(row['games'], summary['unit'])}. "
+    if text_tables.has_unlike_opponents(summary):
+        ((heading, (key, unit)),) = text_tables.strength(summary).items()
+        words += f"{heading}: {in_full(row[key], unit)}."
+    else:
+        words += f"{in_words(figure.words)}: {in_full(row[figure.key], figure.unit)}."
     if best < worst:
         words += f" This run can't rule out any rank from {best} to {worst}."
     if row["forfeits"]:

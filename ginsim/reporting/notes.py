@@ -36,7 +36,7 @@ def notes(summary: Json) -> Iterator[str]:
     if summary["ranked_by"] == "win_rate":
         yield from _unbounded(summary)
     yield from _split_decision(summary)
-    if summary["stopping"]:
+    if summary["stopping"] and not all(matchup["lost_by"] for matchup in summary["matchups"]):
         yield f"{_stops(summary)} Intervals are widened to stay valid under the stopping rule."
     if summary["best"] and len(summary["matchups"]) > 1:
         yield (

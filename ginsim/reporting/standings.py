@@ -1,7 +1,7 @@
 """Ranks the strategies of a match or tournament, or the points of a sweep."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb
 
@@ -14,7 +14,7 @@ from ginsim.reporting.text import Json, rules_of
 from ginsim.running.samples import Sample, difference
 from ginsim.stats import BLOCKS
 from ginsim.stats.comparisons import Edge, holm, rank_ranges
-from ginsim.stats.estimate import ALPHA, Estimate
+from ginsim.stats.estimate import ALPHA, Estimate, around
 from ginsim.stats.point_ratings import rate_by_points
 from ginsim.stats.ratings import Pairing, Ratings, linked, rate_players
 
@@ -121,22 +121,42 @@ def _elo(players: int, pairs: list[Edge], samples: list[Sample]) -> Ratings:
 
 def _in_points(players: int, pairs: list[Edge], samples: list[Sample]) -> Ratings:
     errors = [each for sample in samples if (each := sample.errors()) is not None]
-    sets = [sample.tally.deal_sets for sample in samples if not sample.unplayed] or [2]
-    return rate_by_points(
-        players,
-        pairs,
-        [sample.net_points() for sample in samples],
-        min(min(sets), BLOCKS) if players > 2 else min(sets),
-        np.array(errors) if len(errors) == len(samples) else None,
-        simultaneous=samples[0].watched_at is not None,
-    )
+    sets = min([sample.tally.deal_sets for sample in samples if not sample.unplayed] or [2])
+
+    def rate(leads: Iterable[Estimate]) -> Ratings:
+        return rate_by_points(
+            players,
+            pairs,
+            list(leads),
+            min(sets, BLOCKS) if players > 2 else sets,
+            np.array(errors) if len(errors) == len(samples) else None,
+            simultaneous=samples[0].watched_at is not None,
+        )
+
+    ratings = rate(sample.net_points() for sample in samples)
+    if any(sample.unplayed for sample in samples):
+        return ratings._replace(ahead=rate(map(_left_to_chance, samples)).ahead)
+    return ratings
+
+
+def _left_to_chance(sample: Sample) -> Estimate:
+    """A lead, for telling ranks apart. One bot's early end must not blur the ranks of the rest.
+
+    The rules fix the unplayed hands. Chance decides only the others, and how many those are.
+    """
+    lead, played = sample.net_points().or_exact(), sample.tally["games"].y
+    if not sample.unplayed:
+        return lead
+    reach = played / (played + sample.unplayed) * (lead.width / 2 + 2 * sample.forfeit_points)
+    return around(lead.value or 0, min(reach, lead.width / 2))
 
 
 def _ahead_at_table(sample: Sample) -> list[Edge]:
     """Who is ahead of whom. How results vary together isn't kept, so intervals must not overlap."""
 
     def apart(pair: Edge, alpha: float) -> bool:
-        return sample.result(pair[0], alpha).is_above(sample.result(pair[1], alpha))
+        by_forfeit = pair[1] in sample.lost_by and pair[0] not in sample.lost_by
+        return by_forfeit or sample.result(pair[0], alpha).is_above(sample.result(pair[1], alpha))
 
     order = sorted(range(len(sample.names)), key=lambda seat: -(sample.result(seat).value or 0))
     return holm(combinations(order, 2), apart)

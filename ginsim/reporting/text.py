@@ -134,7 +134,9 @@ def rules_label(summary: Json) -> str:
 def scope(summary: Json) -> str:
     """One line on what was played."""
     played = counted(summary["hands"], "hand")
-    if summary["unit"] == "game":
+    if summary["unit"] == "hand":
+        played = counted(summary["games"], "hand")  # Forfeited ones too.
+    else:
         played = f"{counted(summary['games'], 'game')} ({played})"
     return f"{played}, {rules_label(summary)}, seed {summary['seed']}. Intervals are 95%."
 
@@ -156,9 +158,10 @@ def in_brief(estimate: Json, unit: Unit) -> str:
         return value or NOTHING
     arm = max(_arms(numbers))
     share = unit.suffix == PERCENT.suffix
-    if not low or (share and numbers.value < min(arm, 0.5)):
+    across_zero = bool(unit.sign) and numbers.excludes(0) and arm > abs(numbers.value)
+    if not low or (share and numbers.value < min(arm, 0.5)) or (across_zero and numbers.value < 0):
         return f"{value} (≤{high})"
-    if not high or (share and arm > 1 - numbers.value):
+    if not high or (share and arm > 1 - numbers.value) or across_zero:
         return f"{value} (≥{low})"
     return f"{value} ±{arm * unit.scale:.{_decimals(numbers, unit)}f}"
 

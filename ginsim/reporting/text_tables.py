@@ -64,8 +64,9 @@ def at_a_glance(summary: Json) -> Iterator[TextTable]:
     yield standings(summary, rows, in_brief)
     if has_unlike_opponents(summary):
         yield matchups(summary, in_brief)
-    yield outcomes(summary, rows, in_brief)
-    if summary["labels"]["activities"]:
+    if summary["hands"]:
+        yield outcomes(summary, rows, in_brief)
+    if summary["hands"] and summary["labels"]["activities"]:
         yield per_hand(summary, rows, in_brief)
     if is_round_robin(summary) and len(rows) <= _MOST_ACROSS:
         yield cross_text(summary)
@@ -283,8 +284,8 @@ def cross_text(summary: Json) -> TextTable:
         for number, name in enumerate(names, 1)
     ]
     header = ["", *(f"{number}{' ' * room}" for number in range(1, len(names) + 1))]
-    note = "* Decided, after Holm's adjustment." + " † With forfeits." * bool(
-        forfeits_by_name(summary)
+    note = "* Decided, after Holm's adjustment." + " † With faults." * any(
+        "†" in c for c in cells.values()
     )
     return TextTable(f"{figure.heading} of the row against the column", header, rows, note)
 

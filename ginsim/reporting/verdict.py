@@ -30,23 +30,22 @@ class Verdict(NamedTuple):
 
 def verdict(summary: Json) -> Verdict:
     """The lead of every report."""
-    headline, evidence = _without_forfeits(summary)
+    headline, evidence = _as_played(summary)
+    matchups, unit = summary["matchups"], summary["unit"]
+    if cut := [m for m in matchups if m["fault"] and not any(p["forfeits"] for p in m["players"])]:
+        names = list(dict.fromkeys(matchup["fault"]["name"] for matchup in cut))
+        if (leader := summary["standings"][0]["name"]) in names:
+            headline = f"Undecided: {leader} leads, in the games before its faults."
+        count = counted(len(cut), "matchup")
+        headline += f" Faults of {listed(names)} cut {count} of this older run short."
     if forfeits := forfeits_by_name(summary):
-        games = counted(sum(forfeits.values()), summary["unit"])
-        ended = sum(bool(matchup["unplayed"]) for matchup in summary["matchups"])
-        matchups = "the match" if len(summary["matchups"]) == 1 else counted(ended, "matchup")
-        rest = f" and the rest of {matchups}," if ended else ""
-        headline += f" This counts {games}{rest} forfeited by {listed(list(forfeits))}."
-    if cut := [
-        m
-        for m in summary["matchups"]
-        if m["fault"] and not any(p["forfeits"] for p in m["players"])
-    ]:
-        names = listed(list(dict.fromkeys(matchup["fault"]["name"] for matchup in cut)))
-        headline += (
-            f" But faults of {names} cut {counted(len(cut), 'matchup')} of this older run short."
-        )
-    return Verdict(headline, evidence)
+        headline += f" {listed(list(forfeits))} forfeited {counted(sum(forfeits.values()), unit)}"
+        if ended := sum(bool(matchup["unplayed"]) for matchup in matchups):
+            which = counted(ended, "matchup") if matchups[1:] else "the match"
+            headline += f", and then the rest of {which}"
+        headline += "."
+    so_far = not summary["finished"] and summary["games"]
+    return Verdict(f"So far: {headline}" if so_far else headline, evidence)
 
 
 def keeps_neighbours(summary: Json) -> bool:
@@ -58,7 +57,7 @@ def keeps_neighbours(summary: Json) -> bool:
     return len(first["players"]) > 2 and not studied
 
 
-def _without_forfeits(summary: Json) -> Verdict:
+def _as_played(summary: Json) -> Verdict:
     ranked = [row for row in summary["standings"] if row["rank"]]
     if not ranked:
         return Verdict("No result: no games were played.")
@@ -87,7 +86,7 @@ def _of_pair(summary: Json, ranked: list[Json]) -> Verdict:
 
 def _of_field(summary: Json, ranked: list[Json]) -> Verdict:
     top, runner_up = ranked[:2]
-    evidence = f"It {_record(summary, top, top['games'])}."
+    evidence = f"{_subject(summary, top['name'])} {_record(summary, top, _games(summary, top))}."
     if not top["elo"]:
         evidence += f" Next, {runner_up['name']} {_record(summary, runner_up)}."
     elif meeting := _head_to_head(summary, top["name"], runner_up["name"]):
@@ -113,18 +112,20 @@ def _of_gauntlet(summary: Json, name: str) -> Verdict:
     if undecided:
         parts.append(f"can't be told from {undecided}")
     row = next(row for row in summary["standings"] if row["name"] == name)
-    who = "It" if len(runners(summary)) == 1 else name
-    return Verdict(listed(parts) + ".", f"{who} {_record(summary, row, row['games'])}.")
+    who = _subject(summary, name) if len(runners(summary)) == 1 else name
+    return Verdict(listed(parts) + ".", f"{who} {_record(summary, row, _games(summary, row))}.")
 
 
 def _of_tuning(summary: Json) -> Verdict:
     tuning, figure = summary["tuning"], judged(summary)
     settings = counted(len(tuning["trials"]), "setting")
     if not tuning["gain"]:
-        name = runners(summary)[0]
-        evidence = f"It did best of {settings}. On fresh deals, {_of_gauntlet(summary, name)[0]}"
-        return Verdict(f"Use {tuning['best']}", evidence)
-    gain = tuning["gain"]
+        fresh = f"On fresh deals, {_of_gauntlet(summary, runners(summary)[0])[0]}"
+        if len(tuning["trials"]) == 1:
+            return Verdict(f"Only {tuning['best']} was tried.", fresh)
+        return Verdict(f"{tuning['best']} won most often of {settings}.", fresh)  # Format 1.
+    if (gain := tuning["gain"])["value"] is None:
+        return Verdict("No result: the best setting and the defaults have yet to be compared.")
     evidence = (
         f"Of {settings}, the best but for the defaults was {tuning['challenger']}. On fresh deals "
         f"it gained {in_full(gain, figure.gap)} {figure.gap_words} over the defaults."
@@ -145,7 +146,8 @@ def _of_sweep(summary: Json, ranked: list[Json]) -> Verdict:
         varies_rules_only = bests[0]["point"] == rules_of(bests[0]["point"])
         return (_of_rules if varies_rules_only else _of_settings)(summary, name, against, rivals)
     label = spell_pairs(bests[0]["point"])
-    evidence = f"There it {_record(summary, bests[0], ranked[0]['games'])} {against}."
+    record = _record(summary, bests[0], _games(summary, ranked[0]))
+    evidence = f"There {_subject(summary, name, 'it')} {record} {against}."
     if rivals:
         close = counted(rivals, "other point")
         headline = f"{name} did best at {label}, but this run can't separate that from {close}."
@@ -174,28 +176,34 @@ def _of_settings(summary: Json, name: str, against: str, rivals: int) -> Verdict
         rules = rules_of(best["point"])
         params = {key: value for key, value in best["point"].items() if key not in rules}
         choices.append((spell_pairs(params), spell_pairs(rules)))
+    doubt = f", but {counted(rivals, 'other point')} could be the best." if rivals else "."
     if len({params for params, _ in choices}) == 1:
-        settings = counted(len(choices), "setting")
-        headline = f"{name} did best at {choices[0][0]} under all {settings} of the rules."
-        evidence = f"It played {against}."
+        headline = f"{name} did best at {choices[0][0]} under every setting of the rules{doubt}"
+        evidence = f"The games were {against}."
     else:
         each = [f"{params} under {rules}" for params, rules in choices]
-        headline = f"{name} did best at other parameters under other rules."
-        evidence = f"{against[0].upper()}{against[1:]} it did best at {listed(each, _NAMED, '; ')}."
-    if rivals:
-        evidence += f" Under their own rules, {counted(rivals, 'other point')} could be the best."
+        headline = f"The best parameters for {name} {'may ' * bool(rivals)}depend on the rules."
+        evidence = f"{name} did best {against} at {listed(each, _NAMED, '; ')}{doubt}"
     return Verdict(headline, evidence)
+
+
+def _subject(summary: Json, name: str, pronoun: str = "It") -> str:
+    """After a headline that ends with other names, "it" would seem to mean one of those."""
+    return name if any(matchup["fault"] for matchup in summary["matchups"]) else pronoun
+
+
+def _games(summary: Json, row: Json) -> int | None:
+    """How many a row's figures are of, unless some of them were never played."""
+    return None if any(matchup["unplayed"] for matchup in summary["matchups"]) else row["games"]
 
 
 def _record(summary: Json, row: Json, games: int | None = None) -> str:
     if summary["ranked_by"] == "net_points":
         over = f" over {counted(games, 'hand')}" if games else ""
         return f"made {in_full(row['net_points'], NET)} net points a hand{over}"
-    if games is None:
-        return f"won {in_full(row['win_rate'], PERCENT)}"
-    unplayed = any(matchup["unplayed"] for matchup in summary["matchups"])
-    played = "its games" if unplayed else counted(games, "game")
-    return f"won {in_full(row['win_rate'], PERCENT)} of {played}"
+    return f"won {in_full(row['win_rate'], PERCENT)}" + (
+        f" of {counted(games, 'game')}" if games else ""
+    )
 
 
 def _head_to_head(summary: Json, name: str, opponent: str) -> str:
@@ -203,7 +211,7 @@ def _head_to_head(summary: Json, name: str, opponent: str) -> str:
         players = {player["name"]: player for player in matchup["players"]}
         if players.keys() == {name, opponent} and matchup["games"]:
             player = players[name]
-            record = _record(summary, player, matchup["games"])
+            record = _record(summary, player, None if matchup["unplayed"] else matchup["games"])
             if summary["ranked_by"] == "net_points":
                 return f"{record}, and won {in_full(player['win_rate'], PERCENT)} of the hands"
             return (

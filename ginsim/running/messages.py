@@ -49,6 +49,8 @@ class Request(NamedTuple):
     game: str
     rules: Mapping[str, Any]
     memory: int | None
+    twice: bool
+    """Whether to make sure that a second worker could import it too."""
 
 
 class Prepared(NamedTuple):

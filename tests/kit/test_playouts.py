@@ -39,6 +39,16 @@ def test_swapping_hidden_cards_changes_no_sample_and_no_playout():
     assert seen(after_a_turn("7d", "4s")) == seen(after_a_turn("4s", "7d"))
 
 
+def test_no_timer_is_left_running_in_the_memory_that_a_playout_table_gets():
+    view = after_a_turn().views[0]
+    size = kit.playout_table(view, simple, greedy).nbytes
+    for _ in range(20):
+        used = [np.ones(size + 64 * extra, np.uint8) for extra in range(4)]
+        del used
+        played = kit.playout_table(view, simple, greedy)[1]
+        assert not played["seats"]["policy"]["timer"]["credit"].any()
+
+
 def test_samples_fit_the_view_and_are_uniform():
     view = after_a_turn().views[0]
     held, on_top = Counter(), Counter()

@@ -27,7 +27,7 @@ def test_a_bot_that_crashes_late_is_ranked_with_its_forfeits():
     assert crasher["games"] == len(own) == 500
     assert crasher["forfeits"] == (own.forfeited_by_name == "late_crash").sum() > 0
     assert crasher["win_rate"]["value"] == pytest.approx((own.winner == 0).mean())
-    assert "forfeited by late_crash" in results.summary["verdict"]
+    assert "late_crash forfeited " in results.summary["verdict"]
     for table in ("standings", "matchups", "outcomes", "per_hand"):
         assert "Forfeits" in results.table(table)
 
@@ -186,3 +186,4 @@ def test_the_page_for_a_dozen_names_marks_and_shows_them_all(dozen):
     assert sum("†" in word for word in words_in(dozen, "cross_table")) == 2 * 11 + 1
     for chart in ("ratings", "cross_table", "outcomes_by_strategy", "outcomes_by_matchup"):
         assert "bad (220 forfeits)" in words_in(dozen, chart)
+        assert not any("nan" in word for word in words_in(dozen, chart))

@@ -36,15 +36,17 @@ def test_entries_that_do_not_load_are_all_listed_and_the_rest_play(cli, folder):
     entry("class/gus.py", "LIMIT", "from shared import LIMIT")
     entry("class/Hal, Jr/bot.py", "helper.LIMIT", "import helper")
     Path("class/Hal, Jr/helper.py").write_text("LIMIT = 1\n")
+    entry("class/once.py", 3, "import os\nos.mkdir('made')")
     done = cli("tournament", "class", "--games", 20, "--seed", 1, "--out", "run", status=1)
     results = ginsim.load("run")
     assert names(results) == ["Hal Jr", "ann", "bob", "cy", "gus"]
     reasons = {each["name"]: each["reason"] for each in results.summary["left_out"]}
-    assert list(reasons) == ["dee", "eve", "fay.ipynb"]
+    assert list(reasons) == ["dee", "eve", "fay.ipynb", "once"]
     assert "SyntaxError" in reasons["dee"] and "no_such_library" in reasons["eve"]
     assert all(f"Left out {name}: " in done.stderr for name in reasons)
     assert str(Path.cwd()) not in Path("run/run.json").read_text()
     assert "no_such_library" in Path("run/entrants/eve.html").read_text(encoding="utf-8")
+    Path("made").rmdir()
     assert_same_run("run", ginsim.run("run/experiment.toml").path)
 
 
@@ -160,6 +162,17 @@ def test_a_bot_whose_code_is_the_same_but_plays_otherwise_is_played_again(monkey
     assert again.summary["timing"]["reused_matchups"] == (0 if how == "unseen" else 3)
     assert_same_run(again.path, ginsim.tournament(folder, **SIZE).path)
     assert not again.hands.equals(first.hands)
+
+
+def test_entries_with_the_same_code_and_their_own_data_are_kept_apart(folder):
+    for name, limit in [("yan", "1"), ("zed", "9")]:
+        reads = "int((Path(__file__).parent / 'limit.txt').read_text())"
+        entry(f"class/{name}/bot.py", reads, "from pathlib import Path")
+        Path(f"class/{name}/limit.txt").write_text(limit)
+    first = ginsim.tournament(folder, **SIZE)
+    again = ginsim.tournament(folder, reuse=first)
+    assert again.summary["timing"]["reused_matchups"] == 10
+    assert_same_run(again.path, first.path)
 
 
 @pytest.mark.parametrize("games", [20, 200])

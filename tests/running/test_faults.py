@@ -72,7 +72,7 @@ def test_play_goes_on_after_a_fault_and_the_verdict_says_so(cli):
     file = misbehaving("raise ValueError")
     options = ["--games", 400, "--seed", 1, "--out", "run"]
     done = cli("tournament", "simple", file, "greedy", *options, status=1)
-    assert "forfeited by bad" in done.stdout
+    assert "bad forfeited " in done.stdout
     assert "--matchup 0" in done.stderr
     results = ginsim.load("run")
     assert [bool(m["fault"]) for m in results.summary["matchups"]] == [True, False, True]

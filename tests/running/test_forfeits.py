@@ -5,6 +5,7 @@ import shutil
 
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 from support.runs import assert_same_run, bot, player
 
 import ginsim
@@ -50,7 +51,7 @@ def test_a_fault_loses_its_game_and_all_else_is_played_as_without_it():
     )
     own_gins = faulty.hands.query("winner == 0 and outcome == 'gin'")
     assert player(faulty)["gin_rate"]["value"] == len(own_gins) / len(faulty.hands)
-    assert f"{len(lost)} games forfeited by bad" in faulty.summary["verdict"]
+    assert f"bad forfeited {len(lost)} games" in faulty.summary["verdict"]
     moves = faulty.moves(lost.game[:5])
     assert {*zip(moves.game, moves.hand, strict=True)} == {
         *faulty.hands.query("game in @lost.game[:5]")[["game", "hand"]].itertuples(index=False)
@@ -105,8 +106,31 @@ def test_faults_in_a_row_lose_the_rest_which_narrows_no_interval():
     assert (matchup["lost_by"], matchup["winner"]) == (["bad"], "simple")
     assert player(long)["win_rate"] == player(short)["win_rate"]
     assert player(long)["win_rate"]["high"] > 0.3
-    assert "and the rest of the match" in long.summary["verdict"]
-    assert "nan" not in long.report().read_text(encoding="utf-8").split("<body>")[1].split()
+    assert "and then the rest of the match" in long.summary["verdict"]
+
+
+def test_a_bot_that_ends_its_matchups_blurs_no_other_ranks():
+    field, size = ["simple", "greedy:knock_at=0", "eager"], {"hands": 40_000, "seed": 1}
+    results = ginsim.tournament(*field, fails("view.turn > 6"), **size)
+    assert [row["rank_range"] for row in results.summary["standings"]] == [
+        [1, 1],
+        [2, 2],
+        [3, 3],
+        [4, 4],
+    ]
+
+
+@pytest.mark.parametrize("size", [{"games": 600}, {"hands": 600}])
+def test_whoever_gives_up_a_larger_table_is_last(tmp_path, size):
+    results = ginsim.match(rummy_bot(tmp_path, "False"), "greedy", "random", rules="rummy", **size)
+    last = results.summary["standings"][-1]
+    assert (last["name"], last["rank_range"]) == ("bad", [3, 3])
+    assert not [text for text in results.chart("ratings").findobj(Text) if "nan" in text.get_text()]
+
+
+def test_an_error_in_compiled_code_is_not_called_slow(capfd):
+    ginsim.match(fails("True"), "simple", games=2)
+    assert "as plain Python" not in capfd.readouterr().err
 
 
 def test_two_bots_that_always_fail_lose_the_rest_alike():

@@ -66,7 +66,7 @@ def test_a_saved_class_names_nothing_of_ginsims_but_the_kit():
 
 def test_a_fault_of_format_1_is_in_the_verdict():
     summary = ginsim.load(STORED / "format-1").summary
-    assert "But faults of Faulty cut 2 matchups of this older run short." in summary["verdict"]
+    assert "Faults of Faulty cut 2 matchups of this older run short." in summary["verdict"]
 
 
 def test_a_run_of_format_1_can_be_extended():

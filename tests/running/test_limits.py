@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.runs import bot, case, player
+from support.runs import bot, case, command, player
 
 import ginsim
 from ginsim import kit
@@ -58,6 +58,14 @@ def test_an_overrun_that_does_not_recur_costs_nothing(seconds):
     )
     assert Path("slept").exists()
     assert results.hands.equals(ginsim.match(bot("b.py"), "simple", **size).hands)
+
+
+def test_a_cache_hides_a_first_load_but_not_slow_thinking():
+    top = "import functools, time\n@functools.cache\ndef think(hand):\n    time.sleep(0.03)"
+    size = {"games": 2, "seed": 1, "timeout": 0.01, "jobs": 1}
+    for argument, lost in [("0", 0), ("view.hand", 2)]:
+        thinker = bot(f"bot{lost}.py", top, discard=f"think({argument})\n{DISCARD}")
+        assert forfeits(ginsim.match(thinker, "simple", **size)) == [lost, 0]
 
 
 @pytest.mark.slow
@@ -114,6 +122,18 @@ def test_the_bot_that_passes_its_memory_is_at_fault_and_not_its_slow_opponent(gr
     results = ginsim.match(slow, "hog.py", games=2, seed=1, memory="200MB", jobs=1)
     assert forfeits(results) == [0, 2]
     assert cause(results) == "draw() held more than 200 MB (see --memory)"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_memory_that_is_given_back_at_once_costs_just_the_games_that_took_it(jobs):
+    late = "view.turn in (19, 20)"
+    spike = bot("spike.py", draw=f"if {late}: len(b'x' * 150 * 10**6)\nreturn False")
+    error = bot("error.py", draw=f"assert not {late}\nreturn False")
+    size = ["--hands", 16, "--seed", 1, "--memory", "100MB", "--jobs", jobs, "--no-report"]
+    for name in (spike, error):
+        command("match", name, "simple", *size, "--out", name[:-3], status=1)
+    assert ginsim.load("spike").hands.equals(ginsim.load("error").hands)
 
 
 @pytest.mark.slow

@@ -48,6 +48,8 @@ def ratings(summary: Json, rows: Sequence[Json]) -> StyledFigure:
     ]
     figure, panels = marks.row_panels(named(rows), [c[1] for c in columns])
     swept = [place for place, row in enumerate(rows) if one_sided(row["elo"])]
+    if len(rows) - len(swept) < 2 or judged(summary) is POINTS:
+        swept = [place for place, row in enumerate(rows) if row["forfeits"] >= row["games"]]
     aside = swept if len(rows) - len(swept) > 1 else []
     for panel, (key, _, scale, middle) in zip(panels, columns, strict=True):
         estimates = marks.from_json((row[key] for row in rows), scale)
@@ -65,7 +67,7 @@ def _write_at_edge(panel: Axes, place: int, estimate: Floats, *, above: bool) ->
     """A bot that won or lost everything is written in, since drawn it would squash the rest."""
     value, low, high = estimate
     bound = f"≤ {high:.0f}" if np.isnan(low) else f"≥ {low:.0f}"
-    words = bound if np.isnan(low) or np.isnan(high) else f"{value:.0f}"
+    words = bound if np.isnan(low) != np.isnan(high) else f"{value:.0f}"
     words, x, side = (f"{words} →", 0.98, "right") if above else (f"← {words}", 0.02, "left")
     edge = panel.get_yaxis_transform()
     backing = {"color": "white", "pad": 1}
@@ -146,7 +148,7 @@ def _name_cells(panel: Axes, rows: Sequence[Json], largest: float) -> None:
     names, places = [row["name"] for row in rows], range(len(rows))
     size = min(largest, room(330) / len(rows))
     panel.set_yticks(places, labels(named(rows)), size=size)
-    upright = sum(map(len, labels(names))) > room(50)
+    upright = max(map(len, labels(names))) * len(names) > room(60 if largest > 8 else 20)
     panel.set_xticks(places, labels(names), size=size, rotation=90 * upright)
     panel.set_xlabel("Opponent")
     panel.invert_yaxis()

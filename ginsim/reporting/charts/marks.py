@@ -187,10 +187,8 @@ def results_heat(
         110 / down + (1 if fits else 3),
     )
     used = set("".join(signs.values())) & {"†", "*" * fits}
-    key = [
-        f"{sign} {words}" for sign, words in [("*", star), ("†", "With forfeits")] if sign in used
-    ]
-    panel.set_title("   ".join(key), loc="right", size="small", weight="normal")
+    key = [f"{sign} {words}" for sign, words in [("*", star), ("†", "With faults")] if sign in used]
+    panel.set_title("\N{EM SPACE}".join(key), loc="right", size="small", weight="normal")
     for (row, column), sign in signs.items():
         value = values[row, column]
         if (

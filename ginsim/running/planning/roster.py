@@ -98,7 +98,9 @@ class Roster:
             if (key := self._key(spec)) not in futures:
                 params = {**spec.params, **(first if index == 0 else {})}
                 origin, game = self._origins[key], self._game.name
-                request = Request(spec.name, origin, params, game, dict(rules), memory)
+                request = Request(
+                    spec.name, origin, params, game, dict(rules), memory, spec.target in optional
+                )
                 futures[key] = executor.submit(tasks.prepare, [], request)
         meanwhile()
         for spec in list(self.specs):

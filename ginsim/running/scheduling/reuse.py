@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -81,24 +82,28 @@ class Earlier:
             return f"No matchup is reused from {folder}: {self._why_none}."
         return f"Reused {reused:,} of {len(run.matchups):,} matchups from {folder}."
 
-    def _same_strategies(self, findings: Findings) -> dict[str, str]:
-        """The new key of each earlier strategy that is unchanged. Its record takes on the old."""
-        same = {}
-        for old_key, old in self._run.manifest.strategies.items():
-            for key, new in findings.records.items():
+    def _same_strategies(self, findings: Findings) -> dict[str, list[str]]:
+        """For each strategy, the earlier ones that are just like it. It takes on their records."""
+        same: dict[str, list[str]] = defaultdict(list)
+        for key, new in findings.records.items():
+            for old_key, old in self._run.manifest.strategies.items():
                 if old.repeatable and _is_unchanged(old, new, findings.sources[key]):
-                    same[old_key] = _identity(new)
+                    same[key].append(old_key)
                     new.inputs |= old.inputs
                     new.variables |= old.variables
                     new.reloaded, new.compiled = old.reloaded, new.compiled and old.compiled
         return same
 
-    def _candidates(self, run: Run, same: Mapping[str, str]) -> Iterator[tuple[Entry, int]]:
-        identities = {key: _identity(record) for key, record in run.manifest.strategies.items()}
-        wanted: dict[str, list[int]] = defaultdict(list)
+    def _candidates(self, run: Run, same: Mapping[str, list[str]]) -> Iterator[tuple[Entry, int]]:
+        earlier = {
+            (_key(matchup), *(player.strategy for player in matchup.players)): number
+            for number, matchup in enumerate(self._run.manifest.matchups)
+        }
+        numbers: dict[int, list[int]] = defaultdict(list)
         for number, matchup in enumerate(run.manifest.matchups):
-            wanted[_key(matchup, identities)].append(number)
-        numbers = [wanted.pop(_key(matchup, same), []) for matchup in self._run.manifest.matchups]
+            keys = product([_key(matchup)], *(same[player.strategy] for player in matchup.players))
+            if found := next(filter(earlier.__contains__, keys), None):
+                numbers[earlier[found]].append(number)
         for entry in filter(self._run.fits, sound_entries(self._run.path / LEDGER)):
             for number in numbers[entry.matchup]:
                 if entry.stop <= run.manifest.deal_sets(number):
@@ -136,10 +141,6 @@ def _setting(manifest: Manifest) -> dict[str, object]:
     }
 
 
-def _identity(record: StrategyRecord) -> str:
-    return json.dumps([record.entry, record.files], sort_keys=True)
-
-
 def _is_unchanged(old: StrategyRecord, new: StrategyRecord, source: Source) -> bool:
     return (
         (old.entry, old.files) == (new.entry, new.files)
@@ -148,6 +149,7 @@ def _is_unchanged(old: StrategyRecord, new: StrategyRecord, source: Source) -> b
     )
 
 
-def _key(matchup: Matchup, identities: Mapping[str, str]) -> str:
-    players = [(identities.get(player.strategy), player.params) for player in matchup.players]
-    return json.dumps([players, matchup.rules], sort_keys=True)
+def _key(matchup: Matchup) -> str:
+    return json.dumps(
+        [[player.params for player in matchup.players], matchup.rules], sort_keys=True
+    )

@@ -75,6 +75,7 @@ class _Server:
 
     def _interrupted(self, *_: object) -> None:
         if self._ending.is_set() and not self._left.is_set():
+            sys.unraisablehook = lambda _: None  # This may land in a callback of the compiler's.
             raise _Ended
 
     def _listen(self) -> None:

@@ -26,8 +26,7 @@ def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
         worker.kept(Auditor).give_up(crash.seconds)
     referee = Referee(worker, chunk)
     engine, sample = worker.table(setup), Sample()
-    if not worker.debug:
-        engine.start_clocks(setup.timeout)
+    worker.hold_to_limits(engine, setup)
     played = _play(worker, engine, referee, chunk, sample)
     if worker.is_tainted():
         return played

@@ -23,6 +23,11 @@ def prepare(worker: WorkerState, request: Request) -> Prepared:
             f"{key} is a rule, not a parameter of {request.name}. "
             f"Use --set {key}=... or --vary rules.{key}=..."
         )
+    if request.twice:
+        try:
+            worker.import_again(source)
+        except InputError as error:
+            raise InputError(f"Each worker imports it, and at the second import {error}") from None
     bind(request.name, strategy.params, request.params)
     if worker.debug or strategy.cls:
         return Prepared(source, strategy.params, uses, False)

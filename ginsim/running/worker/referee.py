@@ -23,6 +23,8 @@ from ginsim.running.worker.state import WorkerState
 
 _MOST_TRIES, _SURE_SECONDS = 10, 1.0
 """A busy machine can hold one decision up twice, so a short overrun has to recur more often."""
+_FREE_LOADS = 3
+"""How many overruns of one game may fail to recur because their work is now in a cache."""
 _TIME_SLICE = 0.004
 _BUFFER_BYTES = 16 << 20
 
@@ -37,6 +39,7 @@ class Referee:
         self._faults: dict[tuple[int, str], Fault] = {}
         self._overruns: dict[int, tuple[int, list[float]]] = {}
         """For a game, the latest decision that took too long, and how long at each try."""
+        self._late: Counter[tuple[int, int]] = Counter()
         self._weighed: set[int] = set()
         """The deal sets in which the worker grew too large, through one player or the other."""
         self._ruled: list[int] = []
@@ -132,6 +135,9 @@ class Referee:
         tries = [*(tries if latest == decision else []), watch.took / 1e9]
         self._overruns[game] = decision, tries
         heappush(self._ruled, watch.deal_set)
+        self._late[game, watch.asked] += len(tries) == 1
+        if self._late[game, watch.asked] > _FREE_LOADS:
+            self._worker.own_copy(self._setup, watch.asked).state.clear_caches()
         # Else the system could take the core away at the very same point of the next try.
         until = time.perf_counter() + random.SystemRandom().random() * _TIME_SLICE
         while time.perf_counter() < until:

@@ -29,11 +29,12 @@ def replay_games(
     crashed = worker.crash and worker.empty_table(setup, worker.crash)
     engine = worker.table(setup)
     recorder, forfeited = _Recorder(engine, tell), {each.game: each for each in forfeits}
-    causes = {each.cause for each in forfeits if tell and not worker.debug}
-    if "timeout" in causes:
-        engine.start_clocks(setup.timeout)
-        engine.table.watch.timed_from = forfeits[0].decision
-    room = setup.memory if "memory" in causes else None
+    room = None
+    for forfeit in forfeits if tell and not worker.debug else ():
+        worker.hold_to_limits(engine, setup)
+        engine.table.watch.timed_from = forfeit.decision if forfeit.cause == "timeout" else 1 << 62
+        if setup.memory and forfeit.cause == "memory":
+            room = setup.memory - worker.loaded_bytes[setup.entrants[forfeit.player].source]
     try:
         with faults.guard(worker, setup, engine), worker.status.allowing(room):
             for game in games:

@@ -32,7 +32,7 @@ class WorkerState:
     def __init__(self, memory: Any = None, debug: bool = False) -> None:
         """With `debug`, all plays as plain Python."""
         self.status, self.debug = Status(memory), debug
-        self._watch = self.status.watch
+        self._watch, self._on_slow = self.status.watch, self._look_at_memory
         self._sources: dict[str, Source] = {}
         self._copies: dict[tuple[str, str], Copy] = {}
         self._kept: dict[object, object] = {}
@@ -142,6 +142,10 @@ class WorkerState:
             self._copies[key] = Copy(name, engine, module, lambda: self._restore(source, label))
         return self._copies[key]
 
+    def import_again(self, source: Source) -> None:
+        """Imports a strategy once more, as another worker would, and keeps nothing of it."""
+        self._restore(source, "again")
+
     def live(self, source: Source) -> ModuleType | None:
         """The caller's own objects, if they are being debugged within the caller's process."""
         return objects.live(source) if self.debug else None
@@ -222,6 +226,16 @@ class WorkerState:
             if isolation.renew and not (compiled or plain):
                 self._in_task.append(copy)
         return engine
+
+    def hold_to_limits(self, engine: Engine, setup: Setup) -> None:
+        """Times a table's decisions, and looks at the worker's memory after each slow one."""
+        if not self.debug:
+            engine.start_clocks(setup.timeout)
+            engine.table.watch.on_slow = id(self._on_slow)
+
+    def _look_at_memory(self, question: int) -> int:
+        self.status.wait_if_over()
+        return 0
 
     def _draws_random_numbers(self, setup: Setup, player: int) -> bool:
         """Seeding takes as long as a whole hand, so it is spared where nothing could notice."""

@@ -1,6 +1,7 @@
 """The worker's side of the memory in which its parent watches what it is doing."""
 
 import contextlib
+import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -20,6 +21,7 @@ class Status:
         self.flags = memoryview(memory or bytearray(SHARED_BYTES))
         self._ceiling = self.flags[CEILING : CEILING + 8].cast("q")
         self._process = psutil.Process()
+        self._known_peak = 0
         self.table = self.flags[HEADER_BYTES:]
         self.watch = Watch.from_buffer(self.table)
         self.compiler = CompilerWaits(partial(self.flags.__setitem__, COMPILING), self.aside)
@@ -47,6 +49,8 @@ class Status:
 
     def wait_if_over(self) -> None:
         """Stays where it is while it is over its ceiling, so that the parent finds it there."""
+        if self._ceiling[0] and _peak() > max(self._known_peak, self._ceiling[0]):
+            self._ceiling[0] = 1  # It was over, and has given the memory back.
         while self._ceiling[0] and self.room() < 0:
             time.sleep(0.01)
 
@@ -57,10 +61,12 @@ class Status:
         What it grows by there doesn't count for any block outside it.
         """
         outer, before = self._ceiling[0], self.resident()
+        self._known_peak = _peak()
         self._ceiling[0] = 0 if more is None else before + more
         try:
             yield
         finally:
+            self._known_peak = _peak()
             self._ceiling[0] = outer and outer + self.resident() - before
 
     @contextlib.contextmanager
@@ -72,3 +78,13 @@ class Status:
                 yield
         finally:
             self.watch.began += time.perf_counter_ns() - began
+
+
+def _peak() -> int:
+    """The most bytes that this process has ever held."""
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak << 10
