@@ -19,6 +19,7 @@ def words_in(results, chart):
     return list(ElementTree.parse(results.path / "charts" / f"{chart}.svg").getroot().itertext())
 
 
+@pytest.mark.slow
 def test_a_bot_that_crashes_late_is_ranked_with_its_forfeits():
     field = ["simple", "eager", "greedy", "patient", "marjj"]
     results = ginsim.tournament(case("late_crash.py"), *field, games=100, seed=1)
@@ -33,6 +34,7 @@ def test_a_bot_that_crashes_late_is_ranked_with_its_forfeits():
 
 
 @pytest.mark.parametrize("until", [None, "decided"])
+@pytest.mark.slow
 def test_crashing_against_the_strong_does_not_raise_a_rating(until):
     field = ["random", "greedy:knock_at=0", "patient"]
     honest = bot("mine.py")
@@ -51,6 +53,7 @@ def test_identical_bots_at_a_table_of_three_are_level():
 
 @pytest.mark.parametrize("size", [{}, {"hands": 100_000}])
 @pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.slow
 def test_a_table_of_three_stops_when_its_verdict_is_decided(size, order):
     table = ["tactician", "greedy", "random"][::order]
     results = ginsim.match(*table, rules="rummy", until="decided", seed=1, **size)
@@ -92,6 +95,7 @@ def test_stopping_on_points_waits_for_a_sample_and_can_ask_for_a_width():
     assert 0.03 < share["win_rate"]["high"] - share["win_rate"]["low"] <= 0.04
 
 
+@pytest.mark.slow
 def test_a_sweep_of_single_hands_picks_the_point_that_scores_most():
     vary = {"last_turn": "0..30:6"}
     results = ginsim.sweep(case("early_knocker.py"), "simple", vary=vary, hands=20_000, seed=1)
@@ -131,6 +135,7 @@ def test_a_sweeps_table_has_a_column_for_each_key_and_text_stays_text():
     assert "\x1b" not in named.to_latex()
 
 
+@pytest.mark.slow
 def test_tuning_says_when_the_defaults_are_as_good():
     results = ginsim.tune("greedy", "simple", {"knock_at": "5..10"}, trials=8, games=20_000, seed=1)
     tuning = results.summary["tuning"]
@@ -143,6 +148,7 @@ def test_tuning_says_when_the_defaults_are_as_good():
     )
 
 
+@pytest.mark.slow
 def test_tuning_answers_with_a_value_that_was_given_and_goes_by_points():
     mine = bot("mine.py", FLOAT_PARAM, knock="return view.turn > 20 - 2 * params.limit > -1")
     results = ginsim.tune(

@@ -27,6 +27,7 @@ def folder():
     return "class/"
 
 
+@pytest.mark.slow
 def test_entries_that_do_not_load_are_all_listed_and_the_rest_play(cli, folder):
     Path("class/dee.py").write_text("def draw(view:\n")
     entry("class/eve.py", 3, "import no_such_library")
@@ -84,6 +85,7 @@ def test_a_folder_is_checked_entry_by_entry(cli):
 
 
 @pytest.mark.parametrize("chosen", [("ann.py", "bob.py"), ("ann", "./class/bob.py")])
+@pytest.mark.slow
 def test_each_gauntlet_meets_every_other_player_once(folder, chosen):
     results = ginsim.tournament(folder, "simple", gauntlet=chosen, **SIZE)
     pairs = [" ".join(p["name"] for p in m["players"]) for m in results.summary["matchups"]]
@@ -93,6 +95,7 @@ def test_each_gauntlet_meets_every_other_player_once(folder, chosen):
     assert_same_run(results.path, ginsim.run(results.path / "experiment.toml").path)
 
 
+@pytest.mark.slow
 def test_an_entrants_page_has_its_own_faults_and_no_one_elses_code(cli, folder):
     for name in ("dee", "eve"):
         line = f"assert view.turn != 15, 'the secret of {name}'\nreturn False"
@@ -139,6 +142,7 @@ def test_a_reused_run_equals_a_fresh_one(folder, size):
         ({"hands": 60}, "its unit"),
     ],
 )
+@pytest.mark.slow
 def test_nothing_is_reused_from_another_experiment(capfd, folder, change, why):
     again = ginsim.tournament(folder, reuse=ginsim.tournament(folder, **SIZE).path, **change)
     assert again.summary["timing"]["reused_matchups"] == 0
@@ -146,6 +150,7 @@ def test_nothing_is_reused_from_another_experiment(capfd, folder, change, why):
 
 
 @pytest.mark.parametrize("how", ["file", "variable", "unseen"])
+@pytest.mark.slow
 def test_a_bot_whose_code_is_the_same_but_plays_otherwise_is_played_again(monkeypatch, folder, how):
     reads = {
         "file": "int(open('limit.txt').read())",
@@ -164,6 +169,7 @@ def test_a_bot_whose_code_is_the_same_but_plays_otherwise_is_played_again(monkey
     assert not again.hands.equals(first.hands)
 
 
+@pytest.mark.slow
 def test_entries_with_the_same_code_and_their_own_data_are_kept_apart(folder):
     for name, limit in [("yan", "1"), ("zed", "9")]:
         reads = "int((Path(__file__).parent / 'limit.txt').read_text())"
@@ -176,6 +182,7 @@ def test_entries_with_the_same_code_and_their_own_data_are_kept_apart(folder):
 
 
 @pytest.mark.parametrize("games", [20, 200])
+@pytest.mark.slow
 def test_a_damaged_run_of_another_size_still_gives_a_fresh_ones_rows(folder, games):
     first = ginsim.tournament(folder, **SIZE).path
     next((first / "hands").iterdir()).write_bytes(b"damaged")

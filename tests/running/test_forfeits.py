@@ -76,6 +76,7 @@ def test_no_loss_in_play_costs_as_much_as_a_forfeit(preset, unit):
     assert results.summary["forfeit_points"] == game.forfeit_points(rules, unit == "hands")
 
 
+@pytest.mark.slow
 def test_giving_up_bad_hands_does_not_pay():
     quitter = fails("view.turn <= 2 and kit.deadwood(view.hand) > 75")
     sound, faulty = (ginsim.match(b, "simple", hands=4000, seed=1) for b in (bot("ok.py"), quitter))
@@ -85,6 +86,7 @@ def test_giving_up_bad_hands_does_not_pay():
 
 
 @pytest.mark.parametrize("sound", ["view.turn < 18", "False"], ids=["late", "at once"])
+@pytest.mark.slow
 def test_at_a_larger_table_the_leader_among_the_others_wins(tmp_path, sound):
     bad = rummy_bot(tmp_path, sound)
     results = ginsim.match("greedy", bad, "greedy", rules="rum500", games=300, seed=1, jobs=1)
@@ -109,6 +111,7 @@ def test_faults_in_a_row_lose_the_rest_which_narrows_no_interval():
     assert "and then the rest of the match" in long.summary["verdict"]
 
 
+@pytest.mark.slow
 def test_a_bot_that_ends_its_matchups_blurs_no_other_ranks():
     field, size = ["simple", "greedy:knock_at=0", "eager"], {"hands": 40_000, "seed": 1}
     results = ginsim.tournament(*field, fails("view.turn > 6"), **size)
@@ -121,6 +124,7 @@ def test_a_bot_that_ends_its_matchups_blurs_no_other_ranks():
 
 
 @pytest.mark.parametrize("size", [{"games": 600}, {"hands": 600}])
+@pytest.mark.slow
 def test_whoever_gives_up_a_larger_table_is_last(tmp_path, size):
     results = ginsim.match(rummy_bot(tmp_path, "False"), "greedy", "random", rules="rummy", **size)
     last = results.summary["standings"][-1]
@@ -129,7 +133,7 @@ def test_whoever_gives_up_a_larger_table_is_last(tmp_path, size):
 
 
 def test_an_error_in_compiled_code_is_not_called_slow(capfd):
-    ginsim.match(fails("True"), "simple", games=2)
+    ginsim.match(fails("view.turn > 0"), "simple", games=2)
     assert "as plain Python" not in capfd.readouterr().err
 
 
@@ -140,6 +144,7 @@ def test_two_bots_that_always_fail_lose_the_rest_alike():
 
 
 @pytest.mark.parametrize("until", [None, "decided"])
+@pytest.mark.slow
 def test_where_a_matchup_ends_depends_on_no_cut(monkeypatch, until):
     often = fails("view.turn <= 2 and kit.count(view.hand & kit.of_rank(13)) >= 1 and view.score")
     size = {"games": 20_000, "seed": 2, "until": until}
@@ -171,6 +176,7 @@ def test_the_first_fault_of_each_kind_is_kept(cli):
     assert done.stderr.count("to replay it: ginsim replay") == 2
 
 
+@pytest.mark.slow
 def test_a_run_with_forfeits_is_extended_and_mended_to_the_same_end():
     size = {"seed": 1, "jobs": 1}
     whole = ginsim.match(fails(), "simple", games=300, **size).path

@@ -33,6 +33,7 @@ def test_a_short_timeout_holds_and_its_fault_replays(cli):
     assert said in cli(*shlex.split(re.search("it: ginsim (.*)", done.stderr)[1]), status=1).stderr
 
 
+@pytest.mark.slow
 def test_it_holds_for_one_rare_decision_of_a_fast_compiled_bot():
     spin = "for step in range(30_000_000): view.hand_memory[step & 7] ^= step"
     slow = bot("slow.py", discard=f"if {FOUR_KINGS}:\n    {spin}\n{DISCARD}")
@@ -60,6 +61,7 @@ def test_an_overrun_that_does_not_recur_costs_nothing(seconds):
     assert results.hands.equals(ginsim.match(bot("b.py"), "simple", **size).hands)
 
 
+@pytest.mark.slow
 def test_a_cache_hides_a_first_load_but_not_slow_thinking():
     top = "import functools, time\n@functools.cache\ndef think(hand):\n    time.sleep(0.03)"
     size = {"games": 2, "seed": 1, "timeout": 0.01, "jobs": 1}
@@ -84,6 +86,7 @@ def test_a_busy_machine_costs_an_honest_bot_nothing():
     assert forfeits(results) == [0, 0]
 
 
+@pytest.mark.slow
 def test_each_bots_time_is_its_own():
     results = ginsim.match(f"{case('sleeper.py')}:s=0.004", "simple", hands=6, seed=1)
     sleeper, simple = results.summary["timing"]["players"].values()

@@ -155,7 +155,7 @@ def flip(path):
     ],
 )
 def test_damage_is_mended(monkeypatch, pattern, damage):
-    monkeypatch.setattr(schedule, "_MOST_HANDS_RECORDED", 600)
+    monkeypatch.setattr(schedule, "_MOST_HANDS_RECORDED", 150)
     whole, hurt = (ginsim.match("greedy", "simple", **SMALL, jobs=1).path for _ in range(2))
     files = sorted(hurt.glob(pattern))
     written = shard_times(hurt)
@@ -164,6 +164,7 @@ def test_damage_is_mended(monkeypatch, pattern, damage):
         with pytest.raises(ginsim.InputError, match="ginsim resume"):
             results = ginsim.load(hurt)
             assert results.hands.empty or results.games.empty
+    lines = ledger_lines(hurt)
     ginsim.resume(hurt, jobs=1)
     assert_same_run(hurt, whole)
     untouched = {path.name for path, _ in written.items() & shard_times(hurt).items()}
@@ -173,7 +174,7 @@ def test_damage_is_mended(monkeypatch, pattern, damage):
     elif damage is retype:
         assert again == {min(written).name}
     elif damage is cut:
-        assert len(untouched) >= len(again) - 2 and max(untouched) < min(again)
+        assert len(untouched) == lines > 0 and max(untouched) < min(again)
 
 
 @pytest.mark.parametrize("place", ["middle", "end"])

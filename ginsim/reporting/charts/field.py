@@ -51,10 +51,11 @@ def ratings(summary: Json, rows: Sequence[Json]) -> StyledFigure:
     if len(rows) - len(swept) < 2 or judged(summary) is POINTS:
         swept = [place for place, row in enumerate(rows) if row["forfeits"] >= row["games"]]
     aside = swept if len(rows) - len(swept) > 1 else []
+    first_drawn = min(set(range(len(rows))) - set(aside))
     for panel, (key, _, scale, middle) in zip(panels, columns, strict=True):
         estimates = marks.from_json((row[key] for row in rows), scale)
         for place in aside:
-            _write_at_edge(panel, place, estimates[place], above=rows[place]["elo"]["high"] is None)
+            _write_at_edge(panel, place, estimates[place], above=place < first_drawn)
         estimates[aside] = np.nan
         marks.dots(panel, estimates, NEUTRAL)
         left, right = panel.get_xlim()
