@@ -95,6 +95,13 @@ def test_each_gauntlet_meets_every_other_player_once(folder, chosen):
     assert_same_run(results.path, ginsim.run(results.path / "experiment.toml").path)
 
 
+def test_an_experiment_file_picks_its_gauntlet_by_a_file_name(folder):
+    settings = 'kind = "tournament"\nstrategies = ["../class"]\ngauntlet = "cy.py"\ngames = 2'
+    Path("plans").mkdir()
+    Path("plans/week.toml").write_text(settings)
+    assert ginsim.run("plans/week.toml").summary["gauntlet"] == "cy"
+
+
 @pytest.mark.slow
 def test_an_entrants_page_has_its_own_faults_and_no_one_elses_code(cli, folder):
     for name in ("dee", "eve"):

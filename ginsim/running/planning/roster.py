@@ -56,9 +56,11 @@ class Roster:
     def select(self, text: str) -> Spec:
         """The player that has this name or file, or else a new one that joins the roster."""
         wanted = Spec.parse(text)
+        # An experiment file has put its own folder before a bare file name.
+        file = text if Path(text).is_file() else Path(text).name
         for is_it in (
             lambda spec: text in (str(spec), spec.label),
-            lambda spec: text == Path(spec.target).name and not spec.params,
+            lambda spec: file == Path(spec.target).name and not spec.params,
             lambda spec: self._key(spec) == self._key(wanted) and spec[1:] == wanted[1:],
         ):
             if found := next(filter(is_it, self.specs), None):
