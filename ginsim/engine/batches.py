@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ginsim.engine.counters import count_game, count_hand, look_of
 from ginsim.engine.game_loop import UNDECIDED
 from ginsim.jit.calls import call, call_python
-from ginsim.jit.kernels import long_kernel
+from ginsim.jit.kernels import borrowing_kernel
 from ginsim.stats import BLOCKS, GROUPS
 
 BATCH_ROWS = 1 << 16
@@ -37,7 +37,7 @@ class Batch(NamedTuple):
     games: NDArray[Any]
 
 
-@long_kernel
+@borrowing_kernel
 def play_deal_sets(
     table: Any,
     calls: tuple[int, int, int],

@@ -129,6 +129,14 @@ def long_kernel(function: F) -> F:
     return cast(F, Kernel(function, whole=True, nogil=True))
 
 
+def borrowing_kernel(function: F) -> F:
+    """A `long_kernel` that makes no arrays, and so needn't count references to those it is given.
+
+    Numba never releases what it has counted when compiled code raises an error.
+    """
+    return cast(F, Kernel(function, whole=True, nogil=True, _nrt=False))
+
+
 def jitable(function: F) -> F:
     """Stays plain Python for Python callers, and is compiled into compiled callers."""
     return cast(F, register_jitable(**CALLEE_OPTIONS)(function))

@@ -1,6 +1,7 @@
 """However a table is stepped, it plays the same games."""
 
 import ctypes
+import sys
 
 import psutil
 import pytest
@@ -8,6 +9,7 @@ from games.rummy.staging import new_engine, seat_bots
 from support.tables import table
 
 from ginsim import kit
+from ginsim.bots.seating.seats import seat_callback
 from ginsim.engine.state import history_of
 from ginsim.errors import IllegalMoveError
 
@@ -85,3 +87,15 @@ def test_thousands_of_tables_play_side_by_side_in_little_memory():
     assert b"".join(bytes(engine.table.game) for engine in engines) == games.tobytes()
     assert ctypes.sizeof(alone.table) < 16_000
     assert (psutil.Process().memory_info().rss - before) / len(engines) < 60_000
+
+
+def test_an_error_that_passes_through_play_leaks_no_buffers():
+    engine = table("greedy", "greedy")
+    seat_callback(engine, 0, lambda question: 1 // 0, [1, 2, 3])
+    buffers = engine.new_buffers()
+    before = sys.getrefcount(buffers.hands)
+    for _ in range(5):
+        with pytest.raises(ZeroDivisionError):
+            engine.play(buffers, range(1))
+    after = sys.getrefcount(buffers.hands)
+    assert after == before
