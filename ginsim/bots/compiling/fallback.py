@@ -56,6 +56,7 @@ def _decide(number: int, public_at: int, seat_at: int, question: int, used: int)
     memory.stream.used = used
     _undo(memory.hand_memory, memory.hand_undo)
     _undo(memory.game_memory, memory.game_undo)
+    policy.handed_over += 1
     policy.retired = _leaks.setdefault(number, _Leak()).is_large()
     arguments: list[Any] = [view]
     if strategy.takes_params(question):
@@ -64,11 +65,7 @@ def _decide(number: int, public_at: int, seat_at: int, question: int, used: int)
             for index, param in enumerate(strategy.params.values())
         )
         arguments.append(strategy.params_type(*values))
-    answer = strategy.engine.questions[question].read(
-        seat, strategy.functions[question](*arguments)
-    )
-    policy.handed_over += 1  # Not reached if the strategy has simply failed.
-    return answer
+    return strategy.engine.questions[question].read(seat, strategy.functions[question](*arguments))
 
 
 def _undo(memory: list[int], undo: Undo) -> None:

@@ -31,6 +31,8 @@ def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
     if worker.is_tainted():
         return played
     handed_over = [engine.table.seats[p].policy.handed_over for p in range(engine.players)]
+    for forfeit in played.forfeits:  # Compiled code leaves its errors to plain Python too.
+        handed_over[forfeit.player] -= forfeit.cause == "error"
     games = len(played.deal_sets) * engine.players - len(played.forfeits)
     causes = {}
     if not crash:  # A strategy that has just killed a worker could do so again in the audit.
