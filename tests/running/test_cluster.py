@@ -100,8 +100,10 @@ def chores(monkeypatch):
         "    pathlib.Path(started).touch()\n"
         "    while not pathlib.Path(go).exists(): time.sleep(0.01)\n"
         "    return 'done'\n"
-        "class Local:\n"
+        "class Unreadable:\n"
         "    def __reduce__(self): return int, ('from another Python',)\n"
+        "class Local:  # It gets as far as the Dask worker.\n"
+        "    def __reduce__(self): return Unreadable, ()\n"
         "def local(worker): return Local()\n"
     )
     monkeypatch.syspath_prepend(Path.cwd())

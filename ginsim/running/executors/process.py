@@ -225,6 +225,7 @@ class WorkerProcess:
         self.kill()
 
     def _how_it_died(self, seconds: float) -> DiedError:
+        self.wait()  # It may be alive, and only have sent what can't be read.
         code = self._process.wait()
         ending = f"ended the process with exit status {code}"
         if self._starved:
