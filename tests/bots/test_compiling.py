@@ -40,6 +40,7 @@ def test_two_files_of_one_name_each_play_their_own_source():
     assert compiled(both) == [True, True]
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_bot_a_helper_or_its_data_takes_effect():
     top = """
         from pathlib import Path
@@ -96,6 +97,7 @@ def test_any_kind_of_global_is_in_the_key(top, limit, before):
         assert (highest_knock(results), compiled(results)[0]) == (value, True)
 
 
+@pytest.mark.slow
 def test_a_users_own_njit_is_fresh_seeded_and_bounds_checked():
     top = """
         from pathlib import Path

@@ -63,6 +63,7 @@ print([(p["compiled"], p["win_rate"]["value"]) for p in results.summary["matchup
     assert done.stdout == "started\n[(False, 0.5), (True, 0.5)]\n", done.stderr
 
 
+@pytest.mark.slow
 def test_a_class_from_python_is_replayed_in_its_own_process_or_from_a_saved_copy():
     results = ginsim.match(Starter, "simple", **SIZE)
     assert ginsim.load(results.path).moves(games=0).game.eq(0).all()

@@ -27,6 +27,7 @@ def loaded(file):
     return Strategy("mine", loader.read(Path(file).resolve())[0], engine_of(GIN))
 
 
+@pytest.mark.slow
 def test_random_bots_agree_compiled_and_plain(tmp_path):
     total = Counter()
     for seed in range(1, 21):
@@ -43,6 +44,7 @@ def test_random_bots_agree_compiled_and_plain(tmp_path):
         ("negative_power_rummy.py", ["greedy"] * 2, {"games": 900, "rules": "rummy"}, 0.333),
     ],
 )
+@pytest.mark.slow
 def test_a_negative_power_is_a_fraction(name, others, options, win_rate):
     results = ginsim.match(case(name), *others, seed=1, jobs=1, **options)
     assert player(results)["compiled"]

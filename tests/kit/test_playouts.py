@@ -178,6 +178,7 @@ class Params(NamedTuple):
 """
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_compiled_bots_policy_takes_effect():
     searcher = bot("bots/mine.py", "import numpy as np\nimport sibling", knock=PLAYS_OUT)
 

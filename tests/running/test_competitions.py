@@ -127,6 +127,7 @@ def test_an_entrants_page_has_its_own_faults_and_no_one_elses_code(cli, folder):
 @pytest.mark.parametrize(
     "size", [{"games": 60}, {"hands": 300}, {"until": "decided", "games": 300}]
 )
+@pytest.mark.slow
 def test_a_reused_run_equals_a_fresh_one(folder, size):
     entry("class/dee.py", 10, draw="assert view.turn != 15\nreturn False")
     first = ginsim.tournament(folder, seed=1, **size)

@@ -68,6 +68,7 @@ def test_a_fault_forfeits_its_game_and_replays(cli, line, cause, has_line):
     assert f"Hand {fault['hand']}" in shown.stdout
 
 
+@pytest.mark.slow
 def test_play_goes_on_after_a_fault_and_the_verdict_says_so(cli):
     file = misbehaving("raise ValueError")
     options = ["--games", 400, "--seed", 1, "--out", "run"]

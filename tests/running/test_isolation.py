@@ -183,6 +183,7 @@ def test_the_audit_neither_empties_a_log_nor_repeats_its_lines():
     assert Path("own.log").read_text().startswith("1\n" * knocks)
 
 
+@pytest.mark.slow
 def test_a_small_global_is_put_back_beside_a_large_table(capfd):
     top = "TABLE = {(n, n): [n] for n in range(200_000)}\nWON = {'n': 0}"
     ginsim.match(bot("mine.py", top, knock="WON['n'] += 1\nreturn WON['n'] < 3"), "simple", **SIZE)
@@ -242,6 +243,7 @@ def test_code_that_compiles_to_other_play_is_played_again_as_python(capfd):
     assert results.hands.equals(ginsim.match(bot("knocks.py"), "simple", **SIZE).hands)
 
 
+@pytest.mark.slow
 def test_an_audit_that_times_out_is_no_fault_of_a_compiled_bot():
     knock = "total = 0\nfor step in range(10**9):\n    total ^= 1\nreturn total == 0"
     results = ginsim.match(bot("mine.py", knock=knock), "patient", hands=2, seed=1, timeout=2)
@@ -249,6 +251,7 @@ def test_an_audit_that_times_out_is_no_fault_of_a_compiled_bot():
     assert results.hands.knocker.eq(0).any()
 
 
+@pytest.mark.slow
 def test_players_do_not_share_the_global_generators():
     mine = bot("mine.py", "import random", knock="return random.random() < 0.5")
     top = "import random\nimport numpy as np"

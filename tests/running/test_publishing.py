@@ -93,6 +93,7 @@ def test_a_program_that_a_bot_starts_is_hashed(cli):
 
 
 @pytest.mark.parametrize("record", ["hands", "summary"])
+@pytest.mark.slow
 def test_a_change_that_no_hash_shows_is_refused_by_playing(cli, record):
     Path("flags").mkdir()
     file = bot("mine.py", "import os\nEAGER = not os.listdir('flags')", knock="return EAGER")

@@ -49,7 +49,8 @@ def round_robin(elos, sets, random, pairing=pairing):
         ((300, 250, 200, 150, -900), 200, 100, 1),
     ],
 )
-def test_elo_coverage(elos, sets, runs, most):
+@pytest.mark.slow
+def test_elo_coverage\(elos, sets, runs, most):
     random = np.random.default_rng(6)
     covered = []
     for _ in range(runs):

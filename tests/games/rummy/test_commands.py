@@ -21,6 +21,7 @@ BOTS = ["tactician", "greedy", "random"]
 
 
 @pytest.mark.parametrize("preset", RUMMY.presets)
+@pytest.mark.slow
 def test_tactician_beats_greedy_and_greedy_beats_random(preset):
     matchups = ginsim.tournament(*BOTS, rules=preset, games=400, **QUICK).summary["matchups"]
     assert len(matchups) == 3
