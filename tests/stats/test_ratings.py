@@ -50,7 +50,7 @@ def round_robin(elos, sets, random, pairing=pairing):
     ],
 )
 @pytest.mark.slow
-def test_elo_coverage\(elos, sets, runs, most):
+def test_elo_coverage(elos, sets, runs, most):
     random = np.random.default_rng(6)
     covered = []
     for _ in range(runs):
