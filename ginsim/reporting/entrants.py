@@ -53,11 +53,12 @@ def file_names(summary: Json) -> dict[str, str]:
 
 def pages(run: Run, summary: Json) -> Iterator[tuple[str, str]]:
     """Each page's file name and its HTML."""
-    files = file_names(summary)
+    if not (files := file_names(summary)):
+        return
     title = f"{run.game.title} {summary['kind']}"
-    rows = {row["name"]: row for row in summary["standings"]} if files else {}
+    rows = {row["name"]: row for row in summary["standings"]}
     meetings: dict[str, list[Json]] = {name: [] for name in rows}
-    for matchup in summary["matchups"] if files else ():
+    for matchup in summary["matchups"]:
         for player in matchup["players"]:
             meetings[player["name"]].append(matchup)
     faults = run.first_faults()

@@ -110,10 +110,15 @@ def strength(summary: Json) -> dict[str, tuple[str, Unit]]:
     first, by_points = summary["standings"][0], judged(summary) is POINTS
     if has_unlike_opponents(summary):
         return {"Rating, in points a hand": ("rating", NET)} if by_points else {"Elo": ("elo", ELO)}
-    if by_points:
+    columns = _results(summary)
+    return {"Elo": ("elo", ELO), **columns} if first["elo"] and not by_points else columns
+
+
+def _results(summary: Json) -> dict[str, tuple[str, Unit]]:
+    """The figures that a matchup and the standings both show, by their headings."""
+    if judged(summary) is POINTS:
         return {"Net points a hand": ("net_points", NET), "Hands won %": ("win_rate", PERCENT)}
-    columns = {"Win %": ("win_rate", PERCENT), "Margin per game": ("margin", NET)}
-    return {"Elo": ("elo", ELO), **columns} if first["elo"] else columns
+    return {"Win %": ("win_rate", PERCENT), "Margin per game": ("margin", NET)}
 
 
 def standings(summary: Json, rows: list[Json], write: Writer) -> TextTable:
@@ -217,9 +222,7 @@ def whose_opponents(summary: Json) -> str:
 
 def matchups(summary: Json, write: Writer) -> TextTable:
     """Each matchup, from its first player's side."""
-    columns = {"Win %": ("win_rate", PERCENT), "Margin per game": ("margin", NET)}
-    if judged(summary) is POINTS:
-        columns = {"Net points a hand": ("net_points", NET), "Hands won %": ("win_rate", PERCENT)}
+    columns = _results(summary)
     keys = list(summary["matchups"][0]["point"])
     header = [*(keys or ["Matchup"]), f"{summary['unit'].title()}s", *columns, "Result"]
     forfeits = any(matchup["fault"] for matchup in summary["matchups"])
