@@ -69,6 +69,8 @@ class Policy(Record):
     """A bit for each question that the strategy answers."""
     handed_over: int
     """How many decisions compiled code has left to plain Python."""
+    heap: int
+    """The address of the memory for compiled code's lists and objects, or 0 if it has none yet."""
     retired: int
     """Not 0 if it leaves them all, from now on."""
     ints: Annotated[list[int], MAX_PARAMS]

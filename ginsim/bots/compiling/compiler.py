@@ -3,6 +3,7 @@
 import contextlib
 import re
 import warnings
+from collections.abc import Mapping
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -13,6 +14,7 @@ from ginsim.bots.compiling import fallback, hints
 from ginsim.bots.compiling.translation.definitions import RefusedError
 from ginsim.bots.compiling.translation.names import is_in_kit, is_named_tuple, is_own
 from ginsim.bots.compiling.translation.program import Program
+from ginsim.bots.naming.params import Value
 from ginsim.bots.strategy import Strategy
 from ginsim.bots.tracebacks import show_line, where_in_text
 from ginsim.engine.base import Engine
@@ -53,11 +55,9 @@ def why_not_compiled(strategy: Strategy) -> str | None:
             "it uses a random generator, whose numbers would differ once compiled "
             f"(view.random() and view.random_below() do compile)\n  at {dependencies.random_at}"
         )
-    codes = (function.__code__ for function in dependencies.functions)
-    lines = [(code.co_filename, list(code.co_lines())) for code in codes]
-    name = disk_cache.digest(
-        "refusal", dependencies.key, lines, strategy.engine, list(strategy.functions)
-    )
+    if strategy.cls:
+        return "it is a class"
+    name = _verdict_name(strategy)
     if stored := disk_cache.read(name):
         return stored.decode()
     try:
@@ -72,6 +72,8 @@ def why_not_compiled(strategy: Strategy) -> str | None:
     except (Exception, InternalError) as error:
         said = f"{type(error).__name__}: {error}".splitlines()[0]
         return f"ginsim's compiler failed, through no fault of the strategy ({said})"
+    if dependencies.complete:
+        disk_cache.write(name, b"")
     return None
 
 
@@ -99,6 +101,42 @@ def draws_random_numbers(strategy: Strategy) -> bool:
     except (RefusedError, TypeError):
         return True
     return False
+
+
+def keeps_state(strategy: Strategy) -> bool:
+    """Whether its machine code knows more than its seat holds.
+
+    Plain Python then can't take over within a game, so a trip is a TripError in play.
+    """
+    return bool(strategy.cls or strategy.dependencies.random_at)
+
+
+def seat(engine: Engine, player: int, strategy: Strategy, params: Mapping[str, Value]) -> None:
+    """Lets the strategy's machine code play at `player`."""
+    policy = engine.table.seats[player].policy
+    policy.code = address(strategy)
+    policy.questions = sum(1 << code for code in strategy.functions)
+    for index, (key, param) in enumerate(strategy.params.items()):
+        (policy.floats if param.kind is float else policy.ints)[index] = params[key]
+
+
+def is_stored(strategy: Strategy) -> bool:
+    """Whether an earlier run has left its machine code, or the reason why it has none."""
+    return disk_cache.read(_verdict_name(strategy)) is not None
+
+
+def seconds_to_compile(strategy: Strategy) -> float:
+    """About how long `why_not_compiled` will take, if nothing is stored."""
+    return 1.5
+
+
+def _verdict_name(strategy: Strategy) -> str:
+    dependencies = strategy.dependencies
+    codes = (function.__code__ for function in dependencies.functions)
+    lines = [(code.co_filename, list(code.co_lines())) for code in codes]
+    return disk_cache.digest(
+        "verdict", dependencies.key, lines, strategy.engine, list(strategy.functions)
+    )
 
 
 def address(strategy: Strategy) -> int:

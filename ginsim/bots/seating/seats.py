@@ -43,11 +43,7 @@ def seat(
         answer = _with_own_generators(answer) if isolation.takes_turns else answer
         seat_callback(engine, player, answer, [NEW_GAME, *strategy.functions])
         return
-    policy = engine.table.seats[player].policy
-    policy.code = compiler.address(strategy)
-    policy.questions = sum(1 << code for code in strategy.functions)
-    for index, (key, param) in enumerate(strategy.params.items()):
-        (policy.floats if param.kind is float else policy.ints)[index] = params[key]
+    compiler.seat(engine, player, strategy, params)
 
 
 def seat_callback(
