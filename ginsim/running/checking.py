@@ -141,10 +141,9 @@ class _Checks:
             yield Finding("compiled", "note", f"it {slow}")
         elif prepared.compiled:
             yield Finding("compiled", "ok", "it plays the same compiled and as plain Python")
-        elif prepared.why_plain:
-            yield Finding("compiled", "note", f"it runs as plain Python: {prepared.why_plain}")
         else:
-            yield Finding("compiled", "note", "a class runs as plain Python")
+            why = prepared.why_plain or "--debug compiles nothing"
+            yield Finding("compiled", "note", f"it runs as plain Python: {why}")
 
     def _strength(self) -> Iterator[Finding]:
         rules = dict(self._plan.rules)

@@ -21,7 +21,7 @@ from ginsim.running.notices import Notices
 from ginsim.running.scheduling.findings import Findings
 from ginsim.running.storage.manifest import LeftOut, Player, StrategyRecord
 
-_COST = "typically 10 to 60 times slower"
+_COST = "typically 5 to 30 times slower"
 _MOST_ANNOUNCED = 3
 
 

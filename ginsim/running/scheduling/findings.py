@@ -98,6 +98,6 @@ class Findings:
         if self._handed_over[key] > _NOTICED_SHARE * self._decisions[key]:
             return (
                 f"made {self._handed_over[key]:,} decisions as plain Python, which is slower. "
-                "They needed an int beyond 64 bits, an int to a negative power, or the like."
+                "Some needed an int beyond 64 bits, an int to a negative power, or the like."
             )
         return None

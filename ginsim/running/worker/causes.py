@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 from ginsim.engine.base import Engine
 from ginsim.engine.decisions import NOBODY
 from ginsim.errors import InputError
+from ginsim.jit.exact.kinds import TripError
 from ginsim.running.messages import Cause, FaultError, Setup
 from ginsim.running.worker import faults
 from ginsim.running.worker.state import WorkerState
+from ginsim.running.worker.trips import is_trip
 
 _FEWEST_HANDS, _MOST_HANDS, _SECONDS = 24, 600, 0.2
 """Further games are played beside the one that differed, so that luck makes no two plays agree."""
@@ -30,7 +32,9 @@ def causes(worker: WorkerState, setup: Setup, game: int) -> dict[int, Cause]:
 
     def who_differs(other: Engine) -> set[int]:
         for number, steps in enumerate(first, game):
-            for pair in itertools.zip_longest(steps, _steps(worker, setup, other, number)):
+            again = _steps(worker, setup, other, number)
+            # The run leaves a game that trips to plain Python.
+            for pair in itertools.zip_longest(steps, again) if again else ():
                 if pair[0] != pair[1]:
                     return {step[0] for step in pair if step} - {NOBODY}
         return set()
@@ -47,7 +51,7 @@ def causes(worker: WorkerState, setup: Setup, game: int) -> dict[int, Cause]:
             return dict.fromkeys(suspects & plain or suspects, "unrepeatable")
     except InputError:  # Nor can it be imported twice.
         return {}
-    suspects = who_differs(worker.table(setup))
+    suspects = who_differs(worker.table(setup, may_trip=True))
     if suspects and not suspects & plain:
         return dict.fromkeys(suspects, "compiled")
     # A difference that doesn't recur must have come from something outside the players' own code.
@@ -70,7 +74,7 @@ def row_of(engine: Engine, values: list[Any]) -> list[Any]:
 
 
 def _steps(worker: WorkerState, setup: Setup, engine: Engine, game: int) -> list[Step]:
-    """Each decision of a game and each hand's result, up to any fault."""
+    """Each decision of a game and each hand's result, up to any fault. After a trip, none."""
     steps: list[Step] = []
 
     def add(log: NDArray[Any]) -> None:
@@ -78,10 +82,16 @@ def _steps(worker: WorkerState, setup: Setup, engine: Engine, game: int) -> list
 
     try:
         with faults.guard(worker, setup, engine):
-            for log in engine.hands_of(game):
-                add(log)
-                # A result can differ by itself only for the melds that the last player declared.
-                steps.append((steps[-1][0] if steps else NOBODY, last_result(engine)))
+            try:
+                for log in engine.hands_of(game):
+                    add(log)
+                    # A result can differ by itself only for the last player's declared melds.
+                    steps.append((steps[-1][0] if steps else NOBODY, last_result(engine)))
+            except TripError as error:
+                if not is_trip(engine, error):
+                    raise
+                engine.table.watch.asked = NOBODY
+                return []
     except FaultError as error:
         add(engine.log())
         steps.append((error.fault.player, _FAULT))

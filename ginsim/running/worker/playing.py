@@ -1,6 +1,7 @@
 """Plays a chunk of deal sets within a worker."""
 
 import time
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -22,17 +23,19 @@ _OWN_BYTES = 512 << 20
 def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
     """Plays the chunk, or a first part of it, and audits some of that."""
     setup, crash = chunk.setup, worker.crash
+    players = range(len(setup.entrants))
     if crash and crash.auditing:
         worker.kept(Auditor).give_up(crash.seconds)
     referee = Referee(worker, chunk)
-    engine, sample = worker.table(setup), Sample()
+    engine, sample = worker.table(setup, may_trip=True), Sample()
     worker.hold_to_limits(engine, setup)
     played = _play(worker, engine, referee, chunk, sample)
     if worker.is_tainted():
         return played
-    handed_over = [engine.table.seats[p].policy.handed_over for p in range(engine.players)]
-    for forfeit in played.forfeits:  # Compiled code leaves its errors to plain Python too.
-        handed_over[forfeit.player] -= forfeit.cause == "error"
+    handed_over = Counter({p: engine.table.seats[p].policy.handed_over for p in players})
+    # Compiled code leaves its errors to plain Python too.
+    handed_over -= Counter(each.player for each in played.forfeits if each.cause == "error")
+    handed_over += referee.trips.decisions
     games = len(played.deal_sets) * engine.players - len(played.forfeits)
     causes = {}
     if not crash:  # A strategy that has just killed a worker could do so again in the audit.
@@ -40,7 +43,7 @@ def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
             causes = worker.kept(Auditor).audit(chunk, sample, games, played.seconds)
     if setup.memory and worker.status.resident() > 3 * setup.memory + _OWN_BYTES:
         worker.status.flags[RETIRING] = 1  # It has loaded many large strategies, or one leaks.
-    sources = [worker.source(setup, player) for player in range(engine.players)]
+    sources = [worker.source(setup, player) for player in players]
     uses = [loader.as_originals(source, worker.uses[source.digest]) for source in sources]
     seen = (
         Seen(uses[p], copy.state.changed, handed_over[p], causes.get(p))

@@ -29,7 +29,7 @@ def prepare(worker: WorkerState, request: Request) -> Prepared:
         except InputError as error:
             raise InputError(f"Each worker imports it, and at the second import {error}") from None
     bind(request.name, strategy.params, request.params)
-    if worker.debug or strategy.cls:
+    if worker.debug:
         return Prepared(source, strategy.params, uses, False)
     with worker.status.showing(TRANSLATING):
         why = f"compiling it {crash.cause}" if crash else why_not_compiled(strategy)

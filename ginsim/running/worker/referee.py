@@ -20,6 +20,7 @@ from ginsim.running.forfeits import Cause, Forfeit, Strikes
 from ginsim.running.messages import Chunk, Crash, Fault
 from ginsim.running.worker import faults
 from ginsim.running.worker.state import WorkerState
+from ginsim.running.worker.trips import Trips, is_trip
 
 _MOST_TRIES, _SURE_SECONDS = 10, 1.0
 """A busy machine can hold one decision up twice, so a short overrun has to recur more often."""
@@ -42,6 +43,7 @@ class Referee:
         self._late: Counter[tuple[int, int]] = Counter()
         self._weighed: set[int] = set()
         """The deal sets in which the worker grew too large, through one player or the other."""
+        self.trips = Trips(worker, chunk)
         self._ruled: list[int] = []
         """A heap of the deal sets that need any of the above."""
         self._strikes = Strikes(self._setup.timeout)
@@ -77,7 +79,10 @@ class Referee:
             ruled = self._ruled[:1] == [at]
             stop = at + 1 if ruled else min([deal_sets.stop, self.stop, *self._ruled[:1]])
             try:
-                with self._ruling(engine, at) if ruled else contextlib.nullcontext():
+                with (
+                    self.trips.seating(engine, at, self._erring(at)),
+                    self._ruling(engine, at) if ruled else contextlib.nullcontext(),
+                ):
                     batch = engine.play(buffers, range(first, stop), at - first)
             except tracebacks.STRATEGY_ERRORS as error:
                 at = engine.table.watch.deal_set
@@ -91,6 +96,10 @@ class Referee:
 
     def _games(self, deal_set: int) -> range:
         return range(deal_set * self._players, (deal_set + 1) * self._players)
+
+    def _erring(self, deal_set: int) -> set[int]:
+        forfeits = map(self._forfeits.get, self._games(deal_set))
+        return {each.player for each in forfeits if each and each.cause == "error"}
 
     def _add(self, forfeit: Forfeit) -> None:
         self._forfeits[forfeit.game] = forfeit
@@ -119,6 +128,11 @@ class Referee:
 
     def _catch(self, engine: Engine, error: BaseException) -> None:
         watch = engine.table.watch
+        if is_trip(engine, error):
+            self.trips.add(watch.deal_set, watch.asked)
+            heappush(self._ruled, watch.deal_set)
+            watch.asked = NOBODY
+            return
         blame = faults.blame(engine, error)
         overran = isinstance(error, OverrunError)
         if not overran or self._recurs(watch):

@@ -32,7 +32,9 @@ def replay_games(
     room = None
     for forfeit in forfeits if tell and not worker.debug else ():
         worker.hold_to_limits(engine, setup)
-        engine.table.watch.timed_from = forfeit.decision if forfeit.cause == "timeout" else 1 << 62
+        # The start of a game counts as a decision, but not for all machine code.
+        late = forfeit.decision - engine.players
+        engine.table.watch.timed_from = late if forfeit.cause == "timeout" else 1 << 62
         if setup.memory and forfeit.cause == "memory":
             room = setup.memory - worker.loaded_bytes[setup.entrants[forfeit.player].source]
     try:

@@ -194,11 +194,18 @@ class WorkerState:
         wanted = setup.entrants[player].compiled and not self.debug
         return wanted and not compiler.why_not_compiled(self.strategy(setup, player))
 
+    def _keeps_state(self, setup: Setup, player: int) -> bool:
+        return compiler.keeps_state(self.strategy(setup, player))
+
+    def _is_always_compiled(self, setup: Setup, player: int) -> bool:
+        """Whether it is machine code that needs no plain player to stand in for it."""
+        return not self._keeps_state(setup, player) and self.is_compiled(setup, player)
+
     def own_copy(self, setup: Setup, player: int, label: str = "", new: bool = False) -> Copy:
         """A player's own copy. Compiled code changes no globals, so its players share one."""
         entrant = setup.entrants[player]
         before = sum(other.source == entrant.source for other in setup.entrants[:player])
-        if before and not (setup.shared_modules or self.is_compiled(setup, player)):
+        if before and not (setup.shared_modules or self._is_always_compiled(setup, player)):
             label += str(before)
         return self.copy(entrant.name, self.source(setup, player), setup.game, label, new)
 
@@ -206,26 +213,46 @@ class WorkerState:
         """Each player's."""
         return [self.own_copy(setup, p, label, new) for p in range(len(setup.entrants))]
 
-    def table(self, setup: Setup, plain: list[Copy] | None = None) -> Engine:
-        """The matchup, seated. If `plain` copies are given, those play, and none is compiled."""
+    def table(
+        self, setup: Setup, plain: list[Copy] | None = None, may_trip: bool = False
+    ) -> Engine:
+        """The matchup, seated. If `plain` copies are given, those play, and none is compiled.
+
+        Machine code that keeps state is seated only for a caller that is ready for its trips.
+        """
         copies = plain or self.copies(setup)
         engine = self.empty_table(setup)
         self._seated = [entrant.source for entrant in setup.entrants]
-        drawers = sum(bool(copy.strategy.dependencies.random_at) for copy in copies)
+        compiled = self.is_compiled if may_trip else self._is_always_compiled
         for player, (entrant, copy) in enumerate(zip(setup.entrants, copies, strict=True)):
-            compiled = not plain and self.is_compiled(setup, player)
-            renew = copy.reloaded if entrant.reloaded else copy.restored
             copy.start_matchup((entrant.params, setup.rules, setup.single_hand, len(copies)))
-            seeded = not entrant.compiled and self._draws_random_numbers(setup, player)
-            isolation = Isolation(
-                None if self.live(self.source(setup, player)) else renew,
-                seeded,
-                seeded and drawers > 1 and not setup.format_1,
-            )
-            seat(engine, player, copy.strategy, entrant.params, compiled, isolation)
-            if isolation.renew and not (compiled or plain):
-                self._in_task.append(copy)
+            if plain or not compiled(setup, player):
+                self.seat_plain(engine, setup, player, copy if plain else None)
+            else:
+                compiler.seat(engine, player, self.strategy(setup, player), entrant.params)
         return engine
+
+    def seat_plain(
+        self, engine: Engine, setup: Setup, player: int, other: Copy | None = None
+    ) -> None:
+        """Seats a player as plain Python, in its own copy unless an `other` is given."""
+        entrant, copy = setup.entrants[player], other or self.own_copy(setup, player)
+        renew = copy.reloaded if entrant.reloaded else copy.restored
+        seeded = self._draws_random_numbers(setup, player)
+        isolation = Isolation(
+            None if self.live(self.source(setup, player)) else renew,
+            seeded,
+            seeded and self._take_turns(setup),
+        )
+        seat(engine, player, copy.strategy, entrant.params, False, isolation)
+        if isolation.renew and not other and copy not in self._in_task:
+            self._in_task.append(copy)
+
+    def _take_turns(self, setup: Setup) -> bool:
+        """Whether one player could disturb the global generators for another."""
+        players = range(len(setup.entrants))
+        drawers = sum(bool(self.strategy(setup, p).dependencies.random_at) for p in players)
+        return drawers > 1 and not setup.format_1
 
     def hold_to_limits(self, engine: Engine, setup: Setup) -> None:
         """Times a table's decisions, and looks at the worker's memory after each slow one."""
@@ -240,6 +267,8 @@ class WorkerState:
     def _draws_random_numbers(self, setup: Setup, player: int) -> bool:
         """Seeding takes as long as a whole hand, so it is spared where nothing could notice."""
         source = setup.entrants[player].source
+        if setup.entrants[player].compiled and not self._keeps_state(setup, player):
+            return False
         if source not in self._draws:
             self._draws[source] = compiler.draws_random_numbers(self.strategy(setup, player))
         return self._draws[source]
