@@ -1,12 +1,14 @@
 """Says what a strategy did wrong, and on which line of its files."""
 
+import inspect
 import linecache
 import re
 import traceback
 from bdb import BdbQuit
-from collections.abc import Collection
+from collections.abc import Collection, Sized
 from difflib import get_close_matches
 from pathlib import Path
+from typing import cast
 
 from ginsim.bots.user_code import is_users
 
@@ -16,13 +18,15 @@ STRATEGY_ERRORS = (Exception, SystemExit, KeyboardInterrupt)
 user_at_hand = True
 """Whether the user can interrupt this process. A worker that isn't for debugging says no."""
 
+_GAPS = (
+    "Cards run from 0 to 60 with gaps. kit.index(card) gives a number from 0 to 51, and "
+    "kit.from_index(i) gives the card back."
+)
 _HINTS = {
     r"'int' (object )?(is not .*(iterable|subscriptable)|has no len)": (
         "A set of cards is an int: use kit.cards(s), kit.has(s, card) or kit.count(s)."
     ),
-    r"fingerprint of empty|needs an int as \w+, not reflected": (
-        "The kit takes a set of cards as one int, such as view.pile_cards, and not as a list."
-    ),
+    r"index (5[2-9]|60) is out of bounds for axis \d+ with size 52\b": _GAPS,
     r"at most 16 cards|bits that are no card": (
         "To add a card, write s | kit.mask(card), and to remove one, s & ~kit.mask(card)."
     ),
@@ -81,4 +85,21 @@ def _hint(error: BaseException) -> str | None:
     if isinstance(error, AttributeError) and error.name:
         near = get_close_matches(error.name, dir(error.obj), n=1)
         return f"Did you mean {near[0]}?" if near else None
+    if isinstance(error, IndexError) and "index out of range" in str(error):
+        return _GAPS if _indexes_a_pack(error) else None
     return next((hint for sign, hint in _HINTS.items() if re.search(sign, str(error))), None)
+
+
+def _indexes_a_pack(error: IndexError) -> bool:
+    """Whether the line that failed names a list of 52. Python's message doesn't give the size."""
+    for frame, line in list(traceback.walk_tb(error.__traceback__))[-1:]:
+        scope = {**frame.f_globals, **frame.f_locals}
+        text = linecache.getline(frame.f_code.co_filename, line or 0)
+        for path in re.findall(r"([\w.]+)\[", text):
+            name, *attributes = path.split(".")
+            value = scope.get(name)
+            for attribute in attributes:
+                value = inspect.getattr_static(value, attribute, None)
+            if type(value) in (list, tuple) and len(cast(Sized, value)) == 52:
+                return True
+    return False

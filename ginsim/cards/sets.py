@@ -1,7 +1,14 @@
 """Cards as ints and sets of cards as bit masks: 16 bits a suit, the ace lowest in each."""
 
+from typing import Annotated
+
 from ginsim.jit.bits import count_bits, highest_bit
 from ginsim.jit.kernels import jitable, kernel
+
+Card = Annotated[int, "a card"]
+"""A parameter of the kit for which a bot may also give a card's name."""
+Cards = Annotated[int, "a set of cards"]
+"""A parameter of the kit for which a bot may also give names, or any collection of cards."""
 
 NO_CARD = -1
 SUIT_BITS = 16

@@ -1,12 +1,12 @@
 """Reads what a strategy's function returned, compiled or plain, as the int that engines check."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numba.extending import overload
 
-from ginsim.cards.notation import show_card
+from ginsim.cards.notation import as_card, as_cards, show_card
 from ginsim.cards.sets import is_card
 from ginsim.errors import IllegalMoveError
 from ginsim.jit.exact.functions import OF_ONE_NUMBER
@@ -14,6 +14,8 @@ from ginsim.jit.exact.kinds import BOOLS, INTS, classes, present
 from ginsim.jit.kernels import jitable
 
 _to_int = OF_ONE_NUMBER[int]
+
+T = TypeVar("T")
 
 
 class Question(NamedTuple):
@@ -36,7 +38,9 @@ def read_switch(seat: Any, answer: Any) -> int:
 
 
 def read_int(seat: Any, answer: Any) -> int:
-    """Reads a card or a set of cards."""
+    """Reads an int of Python's or NumPy's."""
+    if type(answer) is int and answer.bit_length() < 64:
+        return answer
     if (
         isinstance(answer, int | np.integer)
         and type(answer) is not bool
@@ -44,6 +48,31 @@ def read_int(seat: Any, answer: Any) -> int:
     ):
         return int(answer)
     raise IllegalMoveError(repr(answer))
+
+
+def read_card(seat: Any, answer: Any) -> int:
+    """Reads a card, or its name."""
+    return read_int(seat, answer if type(answer) is int else converted(as_card, answer))
+
+
+def read_cards(seat: Any, answer: Any) -> int:
+    """Reads a set of cards, in any form that the kit takes."""
+    return read_int(seat, answer if type(answer) is int else converted(as_cards, answer))
+
+
+def converted(convert: Callable[[Any], T], answer: Any) -> T:
+    """An answer that can't be converted is illegal. An error in a bot's generator stays its own."""
+    answer = list(answer) if isinstance(answer, Iterator) else answer
+    try:
+        return convert(answer)
+    except (TypeError, ValueError):
+        raise IllegalMoveError(repr(answer)) from None
+
+
+for _reader in read_card, read_cards:
+    overload(_reader, strict=False, inline="always")(
+        lambda seat, answer: lambda seat, answer: read_int(seat, answer)
+    )
 
 
 @jitable

@@ -4,16 +4,23 @@ from typing import Any
 
 from ginsim.engine.rng import random_below, random_fraction
 from ginsim.engine.state import BasePublic, BaseSeat
+from ginsim.jit.entry_code import Addressed
 
 
-class SeatView:
+class SeatView(Addressed):
     """A live window on one seat. It holds the public record and that seat's own, and no others."""
 
     __slots__ = ("_public", "_seat")
+    _live = ("rules", "hand_memory", "game_memory")
 
     def __init__(self, public: BasePublic, seat: BaseSeat) -> None:
+        super().__init__(public, seat)
         self._public = public
         self._seat = seat
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy must find the addresses of its own records.
+        return type(self), (self._public, self._seat)
 
     @property
     def hand(self) -> int:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ginsim import kit
-from ginsim.cards.notation import RANKS, SUITS, parse_card, parse_sequence, show_card
+from ginsim.cards.notation import RANKS, parse_card, rank_named, show_card
 from ginsim.errors import InputError
 
 _YES, _NO = {"y", "yes"}, {"n", "no"}
@@ -13,13 +13,6 @@ _DECLINE = {"d", "draw", "s", "stock", "deck", "p", "pass"}
 _KNOCK = {"k", "knock", "gin"}
 _FILLERS = {"the", "of", "from", "and", "with", "it", "on"}
 _THROW = {"discard", "throw"}
-_RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
-_SPELT = {
-    **dict(zip(_RANK_WORDS.split(), RANKS.lower(), strict=True)),
-    **dict(zip(("club", "diamond", "heart", "spade"), SUITS, strict=True)),
-    **dict(zip(("clubs", "diamonds", "hearts", "spades"), SUITS, strict=True)),
-    "10": "t",
-}
 
 
 def words_of(line: str) -> list[str]:
@@ -72,36 +65,24 @@ def read_knock(words: list[str], view: kit.View) -> list[int]:
 
 
 def _card_in_hand(words: list[str], hand: int) -> int:
-    text = _short(words)
-    if len(text) == 1 and text.upper() in RANKS:
-        held = hand & kit.of_rank(RANKS.index(text.upper()) + 1)
+    if rank := rank_named(" ".join(words)):
+        held = hand & kit.of_rank(rank)
         # A lone k may be meant as knock, q as quit and t as take.
         if kit.count(held) == 1 and words not in (["k"], ["q"], ["t"]):
             return kit.first(held)
         raise InputError(
             f"Type the suit too: {kit.show(held).replace(' ', ' or ')}."
             if held
-            else f"You hold no {text.upper()}."
+            else f"You hold no {RANKS[rank - 1]}."
         )
-    card = _card_or_none(words)
-    if card is None:
-        card = parse_card(" ".join(words))
+    card = parse_card(" ".join(words))
     if not kit.has(hand, card):
         raise InputError(f"You don't hold {show_card(card)}.")
     return card
 
 
-def _short(words: list[str]) -> str:
-    return "".join(_SPELT.get(word, word) for word in words)
-
-
 def _card_or_none(words: list[str]) -> int | None:
-    """Reads `7h`, `7 h`, `h7` and `seven of hearts` alike."""
-    text = _short(words)
-    for spelling in (text, text[1:] + text[:1]):
-        try:
-            (card,) = parse_sequence(spelling)
-        except ValueError:
-            continue
-        return card
-    return None
+    try:
+        return parse_card(" ".join(words))
+    except InputError:
+        return None

@@ -8,8 +8,6 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import box, intrinsic, lower_builtin, models, register_model
 
-from ginsim.jit.calls import boxed_by
-
 _Emit = Callable[..., Any]
 
 
@@ -92,7 +90,18 @@ def listed_bits(mask: int) -> list[int]:
     return found
 
 
-box(Walk)(lambda _, mask, boxing: boxed_by(listed_bits, boxing, [mask]))
+@box(Walk)  # type: ignore[untyped-decorator]
+def _as_list(kind: Any, mask: Any, boxing: Any) -> Any:
+    builder, python = boxing.builder, boxing.pyapi
+    size, rest = builder.ctpop(mask), cgutils.alloca_once_value(builder, mask)
+    made = python.list_new(size)
+    with python.if_object_ok(made), cgutils.for_range(builder, size) as loop:
+        left = builder.load(rest)
+        bit = python.long_from_longlong(_trailing_zeros(builder, left))
+        python.list_setitem(made, loop.index, bit)
+        builder.store(builder.and_(left, builder.sub(left, left.type(1))), rest)
+    return made
+
 
 each_bit: Callable[[int], Iterable[int]] = _instruction(lambda _, mask: mask, Walk("bits"))
 each_subset: Callable[[int], Iterable[int]] = _instruction(lambda _, mask: mask, Walk("subsets"))

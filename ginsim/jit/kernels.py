@@ -6,7 +6,8 @@ kernels keep their machine code in `disk_cache`.
 
 import pickle
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, cast
+from types import BuiltinFunctionType, FunctionType
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
 from numba import types
 from numba.core import serialize, sigutils
@@ -28,6 +29,8 @@ OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "forceinline": False}
 CALLEE_OPTIONS = OPTIONS | {"pipeline_class": AsPart}
 """For what only compiled code calls."""
 _NUMBERS = {int: types.int64, bool: types.boolean}
+STANDS_FOR: dict[Any, Any] = {}
+"""The kernel or the jitable function behind each built-in that `entries` has made."""
 
 
 class Cache(NullCache):  # type: ignore[misc]
@@ -63,7 +66,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         self, function: Callable[..., Any], stored: bool = True, whole: bool = False, **options: Any
     ) -> None:
         """`whole` is for one that other kernels seldom call."""
-        options |= {"nopython": True, **OPTIONS}
+        options = {"nopython": True, **OPTIONS, **options}
         super().__init__(function, {}, options, AsWhole if whole else Compiler)
         self._cache = Cache(function) if stored else NullCache()
 
@@ -71,7 +74,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         """Compiles or loads the version for these argument types."""
         arguments, _ = sigutils.normalize_signature(signature)
         for name, kind in zip(self.py_func.__code__.co_varnames, arguments, strict=False):
-            if self.py_func.__annotations__.get(name) is int and not _is_whole(kind):
+            if _bare(self.py_func.__annotations__.get(name)) is int and not _is_whole(kind):
                 shown = getattr(kind, "shown", kind)
                 raise TypeError(f"{self.__name__}() needs an int as {name}, not {shown}")
         arguments = tuple(
@@ -102,13 +105,31 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
+def behind(call: object) -> Any:
+    """The kernel or the jitable function that an entry stands for. Anything else is itself."""
+    return STANDS_FOR.get(call, call) if isinstance(call, BuiltinFunctionType) else call
+
+
+def definition_of(call: object) -> FunctionType | None:
+    """The annotated Python function of one of the kit's calls, or None for anything else."""
+    function = behind(call)
+    function = function.py_func if isinstance(function, Kernel) else function
+    if isinstance(function, FunctionType) and str(function.__module__).startswith("ginsim.kit"):
+        return function
+    return None
+
+
+def _bare(annotation: Any) -> Any:
+    return get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
+
+
 def _is_as_declared(annotated: Any, given: Sequence[Any]) -> bool:
     """Whether a function or a NamedTuple got the types that it was written for."""
     declared = [kind for name, kind in annotated.__annotations__.items() if name != "return"]
     return len(declared) == len(given) and all(
         _is_as_declared(kind, each.types)
         if getattr(each, "instance_class", None) is kind and hasattr(kind, "_fields")
-        else each == _NUMBERS.get(kind, getattr(kind, "_numba_type_", None))
+        else each == _NUMBERS.get(_bare(kind), getattr(kind, "_numba_type_", None))
         for kind, each in zip(declared, given, strict=True)
     )
 

@@ -96,8 +96,8 @@ def _each_bit(builder: Any, word: Any) -> Iterator[Any]:
         builder.store(builder.and_(left, builder.sub(left, _WORD(1))), rest)
 
 
-def dense(name: str, activate: Callable[[Vectors, Any], Any]) -> Any:
-    """The kernel of a layer with this activation."""
+def dense(module: str, name: str, activate: Callable[[Vectors, Any], Any]) -> Any:
+    """The kernel of a layer with this activation, which that module offers under this name."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         layer, inputs, start, out = zip(signature.args, values, strict=True)
@@ -128,5 +128,5 @@ def dense(name: str, activate: Callable[[Vectors, Any], Any]) -> Any:
     def kernel(layer: Any, inputs: Any, start: Any, out: Any) -> None:
         instructions(layer, inputs, start, out)
 
-    kernel.__qualname__ = name
+    kernel.__module__, kernel.__name__, kernel.__qualname__ = module, name, name
     return Kernel(kernel, _nrt=False)

@@ -18,10 +18,14 @@ from numba.extending import (
 )
 
 from ginsim.jit.calls import boxed_by
+from ginsim.jit.entries import as_method, entry
 from ginsim.jit.kernels import CALLEE_OPTIONS
 from ginsim.jit.records import numba_type
 
 C = TypeVar("C", bound=type)
+
+_PATIENCE = 2_000
+"""How often Python reads a member before it is worth loading that member's machine code."""
 
 
 class ViewType(types.Type):  # type: ignore[misc]
@@ -32,7 +36,8 @@ def view_type(cls: C) -> C:
     """Lets compiled code make and use a class that only holds two records, with no way to assign.
 
     The class's annotations name the records, privately and in the order that `__init__` takes
-    them. Its properties and public methods are compiled as they stand.
+    them, and it extends `Addressed`. Its properties and public methods are compiled as they stand.
+    Plain Python enters that code too, except for those in `_live`, which give a part of a record.
     """
     members = [(name.lstrip("_"), numba_type(kind)) for name, kind in cls.__annotations__.items()]
     name = f"{cls.__module__}.{cls.__name__}".replace(".", "_")
@@ -64,9 +69,16 @@ def view_type(cls: C) -> C:
     for attribute, value in inspect.getmembers(cls):
         if isinstance(value, property):
             _expose(overload_attribute, kind, attribute, value.fget)
+            if attribute not in cls._live:  # type: ignore[attr-defined]
+                setattr(cls, attribute, property(_entry(cls, value.fget)))
         elif callable(value) and not attribute.startswith("_"):
             _expose(overload_method, kind, attribute, value)
+            setattr(cls, attribute, as_method(_entry(cls, value)))
     return cls
+
+
+def _entry(cls: type, function: Any) -> Any:
+    return entry(function, {}, cls, _PATIENCE)
 
 
 def at(cls: type, *addresses: int) -> Any:

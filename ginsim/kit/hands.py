@@ -1,11 +1,12 @@
 """The kit's calls that judge a gin rummy hand: deadwood, melds, discards and outs."""
 
 from ginsim.cards import melds as solver
-from ginsim.cards.sets import points
+from ginsim.cards.sets import Card, Cards, points
 from ginsim.games.gin.view import View
-from ginsim.jit.bits import each_bit, each_subset
+from ginsim.jit.bits import each_bit, each_subset, lowest_bit
 from ginsim.jit.kernels import jitable, kernel
 from ginsim.kit.basics import checked, count, first, highest, mask
+from ginsim.kit.calls import kit_call
 
 _MAX_CARDS = 16
 
@@ -24,26 +25,30 @@ def _with(hand: int, card: int) -> int:
     return _hand(hand | 1 << card)
 
 
+@kit_call
 @kernel
-def deadwood(hand: int) -> int:
+def deadwood(hand: Cards) -> int:
     """The least total value that any arrangement of these cards leaves loose."""
     return solver.deadwood(_hand(hand))
 
 
+@kit_call
 @kernel
-def melds(hand: int) -> list[int]:
+def melds(hand: Cards) -> list[int]:
     """The melds of a least-deadwood arrangement, each a set of cards."""
     return solver.separate(solver.safest_melds(_hand(hand), 0))
 
 
+@kit_call
 @kernel
-def loose(hand: int) -> int:
+def loose(hand: Cards) -> int:
     """The cards that `melds` leaves out."""
     return solver.unmelded(hand, solver.safest_melds(_hand(hand), 0))
 
 
+@kit_call
 @kernel
-def arrangements(hand: int) -> list[solver.Melds]:
+def arrangements(hand: Cards) -> list[solver.Melds]:
     """Every least-deadwood arrangement, as the cards in its `runs` and those in its `sets`."""
     least = deadwood(hand)
     found = [solver.Melds(0, 0) for _ in range(0)]
@@ -54,46 +59,56 @@ def arrangements(hand: int) -> list[solver.Melds]:
     return found
 
 
+@kit_call
 @kernel
-def deadwood_after(hand: int, discard: int) -> int:
+def deadwood_after(hand: Cards, discard: Card) -> int:
     """The deadwood that is left after discarding this card."""
     if not hand & mask(discard):
         raise ValueError("the card to discard is not in the hand")
     return deadwood(hand & ~(1 << discard))
 
 
+@kit_call
 @kernel
-def deadwood_with(hand: int, card: int) -> int:
+def deadwood_with(hand: Cards, card: Card) -> int:
     """The deadwood after drawing this card and making the best discard, which may be the card."""
     held = _with(hand, card)
     return solver.best_discards(held, held)[0]
 
 
+@kit_call
 @kernel
-def improves(hand: int, card: int) -> bool:
+def improves(hand: Cards, card: Card) -> bool:
     """Whether drawing this card and making the best discard lowers the deadwood."""
     return deadwood_with(hand, card) < solver.deadwood(hand)
 
 
+@kit_call
 @kernel
-def makes_meld(hand: int, card: int) -> bool:
+def makes_meld(hand: Cards, card: Card) -> bool:
     """Whether the card forms a run or set with two of the hand, even if that gains nothing."""
     held = _with(hand, card)
     return (solver.run_cards(held) | solver.set_cards(held)) >> card & 1 == 1
 
 
+@kit_call
 @kernel
-def outs(hand: int, among: int) -> int:
+def outs(hand: Cards, among: Cards) -> int:
     """The cards of `among` that would make a meld and lower the deadwood."""
-    found = 0
-    for card in each_bit(checked(among) & ~hand):
-        if makes_meld(hand, card) and improves(hand, card):
+    others = checked(among) & ~hand
+    if others:
+        _with(hand, lowest_bit(others))  # The checks are the same for every card.
+    melding = others & (solver.run_gaps(hand) | solver.paired_ranks(hand))
+    found, now = 0, solver.deadwood(hand) if melding else 0
+    for card in each_bit(melding):
+        if solver.best_discards(hand | 1 << card, hand | 1 << card)[0] < now:
             found |= 1 << card
     return found
 
 
+@kit_call
 @kernel
-def best_discards(hand: int, among: int) -> int:
+def best_discards(hand: Cards, among: Cards) -> int:
     """Every card of `among` whose discard leaves the least deadwood."""
     return solver.best_discards(_hand(hand), checked(among))[1]
 
@@ -103,6 +118,7 @@ def _best_discard(hand: int, among: int) -> int:
     return first(highest(best_discards(hand, among)))
 
 
+@kit_call
 @jitable
 def best_discard(view: View) -> int:
     """A legal discard that leaves the least deadwood: the most valuable such card."""

@@ -19,7 +19,7 @@ def size(record: np.dtype[np.void]) -> int:
     return record.itemsize // 8
 
 
-linear = dense("linear", lambda vectors, total: total)
-rectified = dense("rectified", lambda vectors, total: vectors.bound(total, ">", 0.0))
-exponential = dense("exponential", Vectors.exp)
-sigmoid = dense("sigmoid", Vectors.sigmoid)
+linear = dense(__name__, "linear", lambda vectors, total: total)
+rectified = dense(__name__, "rectified", lambda vectors, total: vectors.bound(total, ">", 0.0))
+exponential = dense(__name__, "exponential", Vectors.exp)
+sigmoid = dense(__name__, "sigmoid", Vectors.sigmoid)

@@ -1,7 +1,7 @@
 """The kit's calls that judge a hand of Rummy or 500 Rum: draws, plays, discards and outs."""
 
 from ginsim.cards.melds import paired_ranks, run_gaps
-from ginsim.cards.sets import DECK, most_valuable
+from ginsim.cards.sets import DECK, Card, Cards, most_valuable
 from ginsim.games.rummy import layout as geometry
 from ginsim.games.rummy import legality, solver
 from ginsim.games.rummy.layout import ACES, Layout, lowered, places_of, table_cards
@@ -10,6 +10,7 @@ from ginsim.games.rummy.state import STOCK
 from ginsim.games.rummy.view import View
 from ginsim.jit.kernels import jitable, kernel
 from ginsim.kit.basics import cards, checked, first, mask
+from ginsim.kit.calls import kit_call
 
 
 @kernel
@@ -34,26 +35,30 @@ def _playable_points(hand: int, layout: Layout) -> int:
     return _plan(hand, layout).points
 
 
+@kit_call
 @jitable
-def playable(view: View, hand: int) -> int:
+def playable(view: View, hand: Cards) -> int:
     """The cards of a hand that put the most points on the table, in melds and layoffs."""
     return _playable(hand, view.layout)
 
 
+@kit_call
 @jitable
-def playable_points(view: View, hand: int) -> int:
+def playable_points(view: View, hand: Cards) -> int:
     """What the `playable` cards would count on the table."""
     return _playable_points(hand, view.layout)
 
 
+@kit_call
 @jitable
-def loose(view: View, hand: int) -> int:
+def loose(view: View, hand: Cards) -> int:
     """The cards of a hand that are not `playable`."""
     return ~playable(view, hand) & int(hand)
 
 
+@kit_call
 @jitable
-def held_points(view: View, hand: int) -> int:
+def held_points(view: View, hand: Cards) -> int:
     """What cards count if they are still held at the end: an ace is 15 where aces may be high."""
     return geometry.held_value(checked(hand), view.rules.aces_high)
 
@@ -63,12 +68,14 @@ def _can_go_out(hand: int, layout: Layout, must_discard: bool) -> bool:
     return solver.way_out(_off_table(hand, layout), layout, must_discard).points >= 0
 
 
+@kit_call
 @jitable
-def can_go_out(view: View, hand: int) -> bool:
+def can_go_out(view: View, hand: Cards) -> bool:
     """Whether melds, layoffs and a discard could empty a hand, `melds_per_turn` aside."""
     return _can_go_out(hand, view.layout, view.rules.must_discard)
 
 
+@kit_call
 @jitable
 def best_draw(view: View) -> int:
     """The card of the pile that makes the most points playable, or STOCK if none adds any."""
@@ -83,12 +90,14 @@ def best_draw(view: View) -> int:
     return best
 
 
+@kit_call
 @jitable
 def best_play(view: View) -> int:
     """The next play towards going out, or else towards the most points down; then DONE."""
     return legality.best_play(view.options)
 
 
+@kit_call
 @jitable
 def legal_plays(view: View) -> list[int]:
     """Every meld and layoff that is legal now."""
@@ -100,14 +109,16 @@ def _is_legal(turn: Turn, play: int) -> bool:
     return legality.flaw_in(turn, play) == legality.Flaw.NONE
 
 
+@kit_call
 @jitable
-def is_legal(view: View, play: int) -> bool:
+def is_legal(view: View, play: Cards) -> bool:
     """Whether a play, or DONE, is legal now."""
     return _is_legal(view.options, play)
 
 
+@kit_call
 @kernel
-def layoff(card: int, meld: int) -> int:
+def layoff(card: Card, meld: Cards) -> int:
     """The play that lays a card off on one of `view.melds`."""
     return checked(meld) | mask(card)
 
@@ -120,8 +131,9 @@ def _outs(hand: int, layout: Layout) -> int:
     return found & ~hand & ~table_cards(layout)
 
 
+@kit_call
 @jitable
-def outs(view: View, hand: int) -> int:
+def outs(view: View, hand: Cards) -> int:
     """The cards, wherever they are, that could go on the table if they joined this hand."""
     return _outs(hand, view.layout)
 
@@ -136,6 +148,7 @@ def _best_discard(hand: int, among: int, layout: Layout) -> int:
     return first(choice & ACES * layout.aces_high or most_valuable(choice)[1])
 
 
+@kit_call
 @jitable
 def best_discard(view: View) -> int:
     """The dearest legal discard that is loose and, if possible, not two thirds of a meld."""

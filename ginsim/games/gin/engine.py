@@ -3,7 +3,18 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
-from ginsim.engine.answers import Question, read_int, read_nothing, read_switch, why_not_discarded
+from numba.extending import overload
+
+from ginsim.cards.notation import parse_melds
+from ginsim.engine.answers import (
+    Question,
+    converted,
+    read_card,
+    read_cards,
+    read_nothing,
+    read_switch,
+    why_not_discarded,
+)
 from ginsim.engine.base import Engine
 from ginsim.games.gin.dealing import start_game, step
 from ginsim.games.gin.rules import GIN
@@ -22,12 +33,19 @@ _MOVES = {
 }
 
 
+def _each_meld(melds: Any) -> Iterable[Any]:
+    return converted(parse_melds, melds) if isinstance(melds, str) else melds
+
+
+overload(_each_meld, strict=False, inline="always")(lambda melds: lambda melds: melds)
+
+
 @jitable
-def _read_melds(seat: Seat, melds: Iterable[int]) -> int:
+def _read_melds(seat: Seat, melds: Any) -> int:
     count = 0
-    for meld in melds:
+    for meld in _each_meld(melds):
         if count < MAX_MELDS:
-            seat.declared[count] = read_int(seat, meld)
+            seat.declared[count] = read_cards(seat, meld)
         count += 1
     return count
 
@@ -42,7 +60,7 @@ class GinEngine(Engine):
     kernels = start_game, step
     questions: ClassVar = {
         Ask.DRAW: Question("draw", True, read_switch),
-        Ask.DISCARD: Question("discard", True, read_int, "a card"),
+        Ask.DISCARD: Question("discard", True, read_card, "a card"),
         Ask.KNOCK: Question("knock", True, read_switch),
         Ask.MELDS: Question("melds", False, _read_melds, "a meld as a set of cards"),
         Ask.HAND_ENDED: Question("hand_ended", False, read_nothing),

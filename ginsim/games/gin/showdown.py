@@ -14,7 +14,7 @@ from ginsim.cards.melds import (
     separate,
     unmelded,
 )
-from ginsim.cards.notation import parse_card, parse_cards, show_card, show_cards
+from ginsim.cards.notation import parse_card, parse_cards, parse_melds, show_card, show_cards
 from ginsim.cards.sets import DECK, points
 from ginsim.errors import InputError
 from ginsim.games.gin.rules import GIN, GinRules
@@ -137,8 +137,7 @@ def _arranged(hand: int, text: str | None, rules: GinRules) -> tuple[int, Melds,
 
 
 def _parse_melds(hand: int, text: str) -> Melds:
-    groups = text.replace(";", "|").replace("/", "|").split("|")
-    melds = [meld for meld in map(parse_cards, groups) if meld]
+    melds = parse_melds(text)
     if problem := why_not_melds(hand, melds, points(hand)):
         hint = " Put | between melds." if len(melds) == 1 and melds[0].bit_count() > 5 else ""
         raise InputError(f"These melds can't be declared: {problem}.{hint}")

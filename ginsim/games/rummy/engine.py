@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from ginsim.cards.notation import show_cards
-from ginsim.engine.answers import Question, read_int, read_nothing, read_switch
+from ginsim.engine.answers import Question, read_card, read_cards, read_nothing, read_switch
 from ginsim.engine.base import Engine
 from ginsim.games.rummy import refusals
 from ginsim.games.rummy.dealing import start_game, step
@@ -35,11 +35,11 @@ class RummyEngine(Engine):
     hand_type = HandResult
     kernels = start_game, step
     questions: ClassVar = {
-        Ask.DRAW: Question("draw", True, read_int, "a card of the pile or STOCK"),
-        Ask.PLAY: Question("play", True, read_int, _A_PLAY),
-        Ask.DISCARD: Question("discard", True, read_int, "a card"),
+        Ask.DRAW: Question("draw", True, read_card, "a card of the pile or STOCK"),
+        Ask.PLAY: Question("play", True, read_cards, _A_PLAY),
+        Ask.DISCARD: Question("discard", True, read_card, "a card"),
         Ask.CALL: Question("call", False, read_switch),
-        Ask.PLACE: Question("place", False, read_int, _A_PLAY),
+        Ask.PLACE: Question("place", False, read_cards, _A_PLAY),
         Ask.HAND_ENDED: Question("hand_ended", False, read_nothing),
     }
     hand_columns = (

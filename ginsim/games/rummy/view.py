@@ -5,8 +5,8 @@ Players are counted from the viewer: 0 is me, 1 plays after me, and `players - 1
 
 from typing import NamedTuple
 
-from ginsim.cards.notation import show_card, show_cards
-from ginsim.cards.sets import DECK, is_card
+from ginsim.cards.notation import as_card, show_card, show_cards
+from ginsim.cards.sets import DECK, Card, is_card
 from ginsim.engine.state import history_of
 from ginsim.engine.view import SeatView
 from ginsim.games.rummy.layout import Layout, table_cards, table_melds
@@ -104,11 +104,12 @@ class View(SeatView):
         """The cards that could be laid off as the table stands, wherever they are."""
         return self._public.fits
 
-    def pick_up(self, card: int) -> int:
+    def pick_up(self, card: Card) -> int:
         """The set that taking this card of the pile would bring: it and all above it."""
-        if not (is_card(card) and self._public.pile_cards >> card & 1):
+        deepest = as_card(card)
+        if not (is_card(deepest) and self._public.pile_cards >> deepest & 1):
             raise ValueError("pick_up() needs a card of the pile")
-        return pick_up_of(self._public, card)
+        return pick_up_of(self._public, deepest)
 
     @property
     def restocks(self) -> int:

@@ -181,7 +181,7 @@ def test_a_senseless_int_is_explained(question, answer, reason):
     assert reason in scene.engine.explain_refusal()
 
 
-@pytest.mark.parametrize("answer", [True, None, [1, 2], 3.0])
+@pytest.mark.parametrize("answer", [True, None, [1, 99], "stack", 3.0])
 def test_an_answer_of_another_type_is_explained(answer):
     engine = new_engine("rummy")
     for question, wanted in [(Ask.DRAW, "a card of the pile or STOCK"), (Ask.PLAY, "or DONE")]:

@@ -19,7 +19,7 @@ from ginsim.jit.exact.arithmetic import operation, unary
 from ginsim.jit.exact.comparisons import choice
 from ginsim.jit.exact.functions import OF_ONE_NUMBER
 from ginsim.jit.exact.inference import LIST_METHODS
-from ginsim.jit.kernels import Kernel
+from ginsim.jit.kernels import Kernel, behind
 
 _OF_ONE = OF_ONE_NUMBER | {abs: unary(abs)}
 _CHOICES = {min: choice(operator.lt), max: choice(operator.gt)}
@@ -100,7 +100,7 @@ class Calls(Expressions):
     def _foreign(self, function: Any, node: ast.Call) -> ast.expr:
         """A call whose meaning is the same either way, given the same arguments."""
         written = self._bound(getattr(function, "py_func", function), node).arguments.get("out")
-        if isinstance(function, Kernel):
+        if isinstance(behind(function), Kernel):
             border = borders.to_machine_code
         elif is_jitted(function):
             border, written = borders.to_users_njit, None

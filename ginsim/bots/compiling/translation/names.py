@@ -16,7 +16,7 @@ from ginsim.bots.compiling.translation import stand_ins
 from ginsim.bots.compiling.translation.definitions import RefusedError
 from ginsim.bots.user_code import is_users, is_users_module
 from ginsim.jit.exact import borders
-from ginsim.jit.kernels import Kernel
+from ginsim.jit.kernels import Kernel, behind
 
 VARIES = object()
 """In place of the value of an expression that isn't a global."""
@@ -107,6 +107,7 @@ class Names(ast.NodeVisitor):
             if value.__code__.co_kwonlyargcount:
                 self.refuse("passing on a function that has keyword-only arguments")
             return self.held(self.translate(value))
+        value = behind(value)
         if isinstance(value, Kernel) or (isinstance(value, ModuleType) and is_users_module(value)):
             return self.held(value)
         if self._count_items(value) > _MOST_ITEMS:
