@@ -8,6 +8,8 @@ from ginsim.cli import main
 
 # The tests' bots stay out of the user's own cache.
 os.environ.setdefault("GINSIM_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "ginsim"))
+# However short a run is, so that no test or example depends on the machine's speed.
+os.environ.setdefault("GINSIM_COMPILE", "always")
 
 
 @pytest.fixture(autouse=True)

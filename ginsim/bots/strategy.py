@@ -6,15 +6,15 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from ginsim.bots import tracebacks
+from ginsim.bots.declared_params import declared_params
 from ginsim.bots.dependencies import Dependencies
-from ginsim.bots.naming.params import Param, Value, constructed_with_params
+from ginsim.bots.naming.params import Value, constructed_with_params
 from ginsim.engine.base import Engine
-from ginsim.engine.decisions import MAX_PARAMS
 from ginsim.errors import InputError
 from ginsim.games.registry import GAMES, engine_of
 from ginsim.jit.njit import make_safe
-
-_KINDS = {"bool": bool, "int": int, "float": float}
+from ginsim.options import spell_pairs
 
 
 class NoParams(NamedTuple):
@@ -28,7 +28,7 @@ class Strategy:
         self.name, self.module, self.engine = name, module, engine
         self.cls: type | None = self._own_class()
         self.params_type: Any = getattr(module, "Params", getattr(self.cls, "Params", NoParams))
-        self.params = self._declared_params()
+        self.params = declared_params(name, self.params_type, module)
         self.functions: dict[int, Callable[..., Any]] = {
             int(code): function
             for code, question in engine.questions.items()
@@ -51,6 +51,15 @@ class Strategy:
     @cached_property
     def _with_params(self) -> set[int]:
         return {code for code, function in self.functions.items() if _accepts(function, 2)}
+
+    def check_params(self, values: Mapping[str, Value]) -> None:
+        """Refuses what its `Params` refuses, as a dataclass may in `__post_init__`."""
+        try:
+            self.params_type(**values)
+        except Exception as error:
+            raise InputError(
+                f"{self.name} can't take {spell_pairs(values)}: {tracebacks.describe(error)}"
+            ) from None
 
     def instance(self, values: Mapping[str, Value]) -> Any:
         """A fresh object of the class form."""
@@ -84,22 +93,6 @@ class Strategy:
                     f"plays. End the file with: Strategy = {name}"
                 )
         return cls
-
-    def _declared_params(self) -> dict[str, Param]:
-        declared = self.params_type
-        if not hasattr(declared, "_field_defaults"):
-            raise InputError(f"Params in {self.name} must be a typing.NamedTuple.")
-        if len(declared._fields) > MAX_PARAMS:
-            raise InputError(f"{self.name} has more than the limit of {MAX_PARAMS} parameters.")
-        params = {}
-        for key in declared._fields:
-            default = declared._field_defaults.get(key)
-            kind = declared.__annotations__.get(key, type(default))
-            kind = _KINDS.get(getattr(kind, "__forward_arg__", ""), kind)
-            if kind not in _KINDS.values():
-                raise InputError(f"The parameter {key} of {self.name} must be int, float or bool.")
-            params[key] = Param(kind, default)
-        return params
 
     def _check_functions(self) -> None:
         if missing := self._missing(self.engine):

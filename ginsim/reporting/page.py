@@ -77,12 +77,13 @@ def _strategies(run: Run) -> TextTable:
                 f"{name} varied" if name in varied else f"{name}={spell(value)}"
                 for name, value in player.params.items()
             ]
+            plain = "plain Python" + " (too short a run to compile)" * record.untried
             rows[player.name] = [
                 player.name,
                 ", ".join(params),
                 "bundled" if record.bundled else Path(record.entry).name,
                 record.files.get(record.entry, "")[:12],
-                "compiled" if record.compiled else "plain Python",
+                "compiled" if record.compiled else plain,
             ]
     header = ["Strategy", "Parameters", "Source", "SHA-256", "Ran as"]
     return TextTable("Strategies", header, list(rows.values()))

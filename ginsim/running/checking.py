@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from ginsim.bots.loading.objects import Origin
 from ginsim.games.registry import resolve
+from ginsim.running import tasks
 from ginsim.running.executors.base import Executor
 from ginsim.running.executors.execution import Execution
 from ginsim.running.experiments.axes import rounded
@@ -13,7 +14,7 @@ from ginsim.running.notices import Notices
 from ginsim.running.planning.plan import Plan
 from ginsim.running.planning.roster import labels
 from ginsim.running.scheduling.findings import UNREPEATABLE
-from ginsim.running.scheduling.runner import Sink
+from ginsim.running.scheduling.runner import Sink, setup_of
 from ginsim.running.storage.ledger import Entry
 from ginsim.running.storage.manifest import Matchup
 from ginsim.running.storage.run import Run
@@ -38,7 +39,7 @@ def check(
     """Each finding as it is made. `settings` may have `rules`, `set`, `seed` and the limits."""
     plan = _plan(spec, settings, objects)
     with execution.local(plan.experiment.timeout, Notices(execution.progress)) as executor:
-        plan.prepare(executor)
+        plan.prepare(executor, compile_all=True)
         try:
             yield from _Checks(plan, executor).run()
         except _FailedError as failure:
@@ -55,7 +56,7 @@ def check_folder(
 
     def each() -> Iterator[tuple[str, Iterable[Finding]]]:
         with execution.local(plan.experiment.timeout, Notices(execution.progress)) as executor:
-            plan.prepare(executor)
+            plan.prepare(executor, compile_all=True)
         entrants = plan.roster.specs[: -len(plan.game.baselines)]
         for entrant, name in zip(entrants, labels(entrants), strict=True):
             yield name, check(str(entrant), settings, execution, {})
@@ -94,6 +95,8 @@ class _Checks:
         self._seconds_a_game = 0.0
 
     def run(self) -> Iterator[Finding]:
+        for slip in self._plan.roster.prepared(self._plan.roster.specs[0]).slips:
+            yield Finding("source", "note", f"it {slip}")
         # The first play may include compiling the kit calls that a plain strategy makes.
         trials = [self._play([self._usual], games=2) for _ in range(2)]
         self._seconds_a_game = trials[-1].cpu_seconds / 2
@@ -145,12 +148,21 @@ class _Checks:
             why = prepared.why_plain or "--debug compiles nothing"
             yield Finding("compiled", "note", f"it runs as plain Python: {why}")
 
+    def _slowest_lines(self) -> Iterator[Finding]:
+        plan, sources = self._plan, self._plan.roster.sources
+        if not plan.roster.records[self._subject.strategy].compiled:
+            setup = setup_of(plan.manifest_of(plan.experiment, [self._usual]), sources, 0)
+            task = self._executor.submit(tasks.slowest_lines, list(sources.values()), setup)
+            if lines := task.result():
+                yield Finding("time", "note", "\n  ".join(["its slowest lines are:", *lines]))
+
     def _strength(self) -> Iterator[Finding]:
         rules = dict(self._plan.rules)
         matchups = [Matchup(players=[self._subject, b], rules=rules) for b in self._baselines]
         run = self._play(matchups, self._games(0.5, 2_000))
         rate = run.hands / max(run.cpu_seconds, 1e-6)
         yield Finding("speed", "ok", f"about {rounded(rate, 2):,.0f} hands a second on one core")
+        yield from self._slowest_lines()
         for baseline, progress in zip(self._plan.game.baselines, run.matchups, strict=True):
             value, low, high = win_rate(*score_sums(progress.tally.scores()))
             bounds = f" ({low:.1%} to {high:.1%})" if low is not None else ""

@@ -19,6 +19,8 @@ SHARED_BYTES = 8 << 20
 HEADER_BYTES = 64
 LOADING, COMPILING, TRANSLATING, AUDITING, RETIRING = range(5)
 """The header's bytes, each 1 while the worker does that. TRANSLATING is compiling a strategy."""
+UNTRIED = 5
+"""The header's byte that has a bit for each player whose compiling was put off."""
 CEILING = 8
 """Where the header has the most resident memory that the worker may now hold, or 0."""
 WATCH_BYTES = 128
@@ -30,6 +32,9 @@ ENDING_SECONDS = 30.0
 
 Cause = Literal["compiled", "state", "unrepeatable"]
 """Why a player's game came out differently in the audit."""
+Compiling = Literal["always", "if stored", "if stateless"]
+"""Whether to compile a strategy as it is loaded. A run can do so later; and code that keeps state
+is of use only to a run."""
 
 
 class Call(NamedTuple):
@@ -51,6 +56,7 @@ class Request(NamedTuple):
     memory: int | None
     twice: bool
     """Whether to make sure that a second worker could import it too."""
+    compiling: Compiling
 
 
 class Prepared(NamedTuple):
@@ -59,9 +65,13 @@ class Prepared(NamedTuple):
     source: Source
     params: Mapping[str, Param]
     uses: Uses
-    compiled: bool
+    slips: Sequence[str]
+    """What looks wrong in its source, as words to follow its name."""
+    compiled: bool = False
     why_plain: str | None = None
     """For a strategy that was meant to be compiled."""
+    untried: bool = False
+    """Whether compiling it was put off."""
 
 
 class Entrant(NamedTuple):
@@ -89,11 +99,13 @@ class Setup(NamedTuple):
     """The bytes that each player may hold."""
     pooled: bool = False
     """Whether its players' figures are pooled with those of their other matchups."""
-    format_1: bool = False
-    """Whether it keeps only that format's sums, and its players share the global generators."""
+    format: int | None = None
+    """That in which its run was begun, if it has one. It keeps that format's sums and ways."""
     shared_modules: bool = False
     """Whether players of one file share its modules, which only a replay of format 1 wants."""
     thorough: bool = False
+    untried: tuple[int, ...] = ()
+    """The players who are plain only because compiling them was put off."""
 
 
 class Chunk(NamedTuple):
@@ -165,6 +177,10 @@ class FaultError(RunError):
         return f"{fault.name}: {fault.cause}\n  at {fault.where}\n  in {fault.position}"
 
 
+class NeedsCompilingError(RunError):
+    """An untried player is too slow for its chunk to count. The argument is that player."""
+
+
 class Seen(NamedTuple):
     """What a worker found out about a player during a chunk."""
 
@@ -174,6 +190,8 @@ class Seen(NamedTuple):
     handed_over: int
     """The decisions that its compiled code left to plain Python."""
     cause: Cause | None
+    seconds_to_compile: float | None
+    """If it is untried."""
 
 
 class Played(NamedTuple):

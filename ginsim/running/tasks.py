@@ -14,10 +14,17 @@ if TYPE_CHECKING:
 
 
 def prepare(worker: "WorkerState", request: Request) -> Prepared:
-    """Loads a strategy and, if it can, compiles it."""
+    """Loads a strategy and perhaps compiles it."""
     from ginsim.running.worker import preparing
 
     return preparing.prepare(worker, request)
+
+
+def compile_strategy(worker: "WorkerState", name: str, digest: str, game: str) -> str | None:
+    """Compiles a strategy whose compiling was put off, or says what prevents that."""
+    from ginsim.running.worker import preparing
+
+    return preparing.compile_strategy(worker, name, digest, game)
 
 
 def play_chunk(worker: "WorkerState", chunk: Chunk) -> Played:
@@ -25,6 +32,13 @@ def play_chunk(worker: "WorkerState", chunk: Chunk) -> Played:
     from ginsim.running.worker import playing
 
     return playing.play_chunk(worker, chunk)
+
+
+def slowest_lines(worker: "WorkerState", setup: Setup) -> list[str]:
+    """Plays briefly, to find the lines on which the first player's time goes."""
+    from ginsim.running.worker import profiling
+
+    return profiling.slowest_lines(worker, setup)
 
 
 def replay_games(

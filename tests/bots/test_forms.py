@@ -163,8 +163,8 @@ def test_specs(text, target, params):
         ("def draw(view, params): pass", "has no discard() or knock()"),
         ("draw = discard = knock = lambda: 0", "must be written as draw(view, params)"),
         ("class Params:\n    k = 1", "must be a typing.NamedTuple"),
-        ("import typing\nclass Params(typing.NamedTuple):\n    k: 'Nil' = 1", "int, float or bool"),
-        ("import typing\nclass Params(typing.NamedTuple):\n    k: str = ''", "int, float or bool"),
+        ("import typing\nclass Params(typing.NamedTuple):\n    k: 'Nil' = 1", "float, bool or str"),
+        ("import typing\nclass Params(typing.NamedTuple):\n    k: list = []", "bool or str"),
     ],
 )
 def test_a_file_that_cannot_play_is_bad_input(cli, source, message):

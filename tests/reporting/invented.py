@@ -68,7 +68,12 @@ def sweep(path, chances, sets=100, **options):
 
 def _manifest(tables, points, kind, changes):
     source = SimpleNamespace(
-        compiled=True, repeatable=True, bundled=False, entry="b.py", files={"b.py": "0" * 64}
+        compiled=True,
+        untried=False,
+        repeatable=True,
+        bundled=False,
+        entry="b.py",
+        files={"b.py": "0" * 64},
     )
     matchups = [
         SimpleNamespace(

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from support.runs import bot
@@ -42,3 +43,13 @@ def test_check_names_the_problem(cli, code, expected):
     assert found[check]["status"] == status
     assert words in found[check]["detail"]
     assert [name for name in found if found[name]["status"] == "failed"] in ([check], [])
+
+
+@pytest.mark.slow
+def test_check_names_the_lines_on_which_a_plain_bots_time_goes(cli):
+    top = "import time\ndef think():\n    time.sleep(0.0005)\n    return eval('True')"
+    done = cli("check", bot("mine.py", top, knock="return think()"), "--json", "--jobs", 1)
+    (found,) = [each for each in json.loads(done.stdout)["checks"] if each["check"] == "time"]
+    assert re.fullmatch(
+        r" +\d+%  mine.py, line 4: time.sleep\(0.0005\)", found["detail"].splitlines()[1]
+    )

@@ -9,12 +9,22 @@ import shutil
 import socket
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 
 import psutil
 import pytest
 from distributed import Client
-from support.runs import GINSIM, assert_same_run, bot, command, ledger_lines, other_ginsim, wait_for
+from support.runs import (
+    GINSIM,
+    assert_same_run,
+    bot,
+    command,
+    ledger_lines,
+    other_ginsim,
+    player,
+    wait_for,
+)
 
 import ginsim
 from ginsim.running.executors import cluster as executors
@@ -262,3 +272,17 @@ def test_a_local_run_listens_on_no_port():
     finally:
         parent.kill()
         parent.wait()
+
+
+def test_a_bot_that_is_late_as_plain_python_is_compiled_there(cluster, monkeypatch):
+    monkeypatch.delenv("GINSIM_COMPILE")
+    knock = f"""
+        view.game_memory[0] += 1
+        total = {uuid.uuid4().int >> 70}
+        for step in range(5_000_000 if view.game_memory[0] == 1 else 0):
+            total = (total + step * view.turn) & 1023
+        return total >= 0
+    """
+    options = {"games": 4, "seed": 1, "timeout": 0.1, "scheduler": cluster.address}
+    mine = player(ginsim.match(bot("mine.py", knock=knock), "simple", **options))
+    assert mine["compiled"] and not mine["forfeits"]

@@ -31,7 +31,7 @@ def test_a_stored_run_opens_whole(version):
     assert results.summary["verdict"] in results.report().read_text().replace("&#39;", "'")
 
 
-@pytest.mark.parametrize("name", ["format-1", "format-1-champion", "format-2"])
+@pytest.mark.parametrize("name", ["format-1", "format-1-champion", "format-2", "format-3"])
 def test_a_stored_run_replays(cli, name):
     folder = shutil.copytree(STORED / name, "run")
     told = json.loads(cli("replay", folder, "--matchup", 0, "--game", 1, "--json").stdout)

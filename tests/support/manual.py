@@ -124,6 +124,7 @@ def act_as_a_user():
     """Activates this Python's environment, in a plain terminal that is 100 columns wide."""
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     os.environ["COLUMNS"] = "100"
+    os.environ["GINSIM_COMPILE"] = "always"  # Or what a run says would depend on its speed.
     for name in ("FORCE_COLOR", "TTY_COMPATIBLE", "PYTHONHASHSEED"):
         os.environ.pop(name, None)
     sys.path.insert(0, "")

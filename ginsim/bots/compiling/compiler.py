@@ -160,6 +160,8 @@ def imported(module: ModuleType, engine: type[Engine]) -> Strategy:
 def adapter(strategy: Strategy) -> Kernel:
     """The function that the engine calls, which puts each question to the strategy."""
     dependencies, engine = strategy.dependencies, strategy.engine
+    if any(param.kind is str for param in strategy.params.values()):
+        raise TypeError("it has a parameter that is a string")
     if not is_named_tuple(strategy.params_type):
         raise TypeError("its Params replace methods of tuples")
     program, answers = Program(dependencies.key), []

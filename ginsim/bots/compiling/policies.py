@@ -51,7 +51,7 @@ def _compiled(module: ModuleType) -> Strategy:
 def _policy(strategy: Strategy, given: tuple[float, ...]) -> CompiledBot:
     """Each parameter is held as both kinds of number. The adapter reads the kind declared."""
     defaults = [param.default for param in strategy.params.values()][len(given) :]
-    values = [*given, *(default for default in defaults if default is not None)]
+    values: list[Any] = [*given, *(default for default in defaults if default is not None)]
     if len(values) < len(strategy.params):
         raise ValueError(f"the policy {strategy.name} needs its Params, since some have no default")
     ints = np.array([value if abs(value) < 1 << 63 else 0 for value in values], np.int64)

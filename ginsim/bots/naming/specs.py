@@ -1,5 +1,6 @@
 """Reads a strategy as users name it (`greedy:knock_at=4`, `bots/mine.py`)."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -8,7 +9,11 @@ from typing import NamedTuple
 
 from ginsim.bots.naming import paths
 from ginsim.errors import InputError
-from ginsim.options import spell_pairs
+from ginsim.options import spell
+
+_QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"'
+"""A string as JSON writes it."""
+_PAIRS = re.compile(rf"(.+?):\s*(\w+\s*=(?:{_QUOTED}|[^/\\])*+|\w*)")
 
 
 class Spec(NamedTuple):
@@ -21,10 +26,11 @@ class Spec(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Spec":
         """Splits `greedy:knock_at=4,score_weight=0`. A colon within a path is left alone."""
-        found = re.fullmatch(r"(.+?):\s*(\w+\s*=[^/\\]*|\w*)", text.strip())
+        found = _PAIRS.fullmatch(text.strip())
         if not found:
             return cls(text.strip(), {})
-        return cls(found[1].strip(), {}).given(parse_pairs(re.split("[,:]", found[2]), text))
+        pairs = parse_pairs(split(found[2], ",:"), text)
+        return cls(found[1].strip(), {}).given({key: unquoted(pairs[key]) for key in pairs})
 
     def given(self, values: Mapping[str, object]) -> "Spec":
         """The same strategy with these parameters too. Being a keyword, `as` is never one."""
@@ -50,7 +56,8 @@ class Spec(NamedTuple):
         return self.alias or str(self._replace(target=self.name))
 
     def __str__(self) -> str:
-        pairs = spell_pairs({**self.params, **({"as": self.alias} if self.alias else {})}, ",")
+        values = {**self.params, **({"as": self.alias} if self.alias else {})}
+        pairs = ",".join(f"{key}={quoted(value)}" for key, value in values.items())
         return f"{self.target}:{pairs}" if pairs else self.target
 
 
@@ -60,6 +67,23 @@ def publishable(spec: Spec) -> Spec:
     if not (spec.is_path and (path.anchor or ".." in path.parts)):
         return spec
     return spec._replace(target=paths.name_of(paths.locate(str(path), Path.cwd()), Path.cwd()))
+
+
+def quoted(value: object) -> str:
+    """A value as it is typed. A string that would otherwise be misread is put in double quotes."""
+    text = spell(value)
+    is_plain = text == text.strip() and text.isprintable() and re.fullmatch(r'[^,:/\\"]+', text)
+    return text if is_plain else json.dumps(text, ensure_ascii=False)
+
+
+def unquoted(text: str) -> str:
+    """The string that was typed so."""
+    return str(json.loads(text)) if re.fullmatch(_QUOTED, text) else text
+
+
+def split(text: str, separators: str) -> list[str]:
+    """The parts of a list, whose separators don't count within double quotes."""
+    return re.findall(rf"(?:{_QUOTED}|[^{separators}])+", text)
 
 
 def parse_pairs(pairs: Iterable[str], within: str) -> dict[str, str]:

@@ -135,6 +135,8 @@ def trials(summary: Json) -> StyledFigure:
     best = max(range(has_defaults, len(rates)), key=rates.__getitem__)
     for panel, key in zip(panels, keys, strict=True):
         values = [trial["params"][key] for trial in tried]
+        names = sorted({value for value in values if isinstance(value, str)})
+        values = list(map(names.index, values)) if names else values
         panel.plot(values, rates, "o", color=NEUTRAL, alpha=0.45, mew=0)
         panel.plot(values[best], rates[best], "*", color=INK, mec="white", mew=0.5, ms=11)
         if has_defaults:
@@ -142,7 +144,9 @@ def trials(summary: Json) -> StyledFigure:
         _cross_forfeits(
             panel, [(v, r) for v, r, t in zip(values, rates, tried, strict=True) if t["forfeits"]]
         )
-        if isinstance(values[0], bool):
+        if names:
+            _name_places(panel, names)
+        elif isinstance(values[0], bool):
             panel.set(xlim=(-0.5, 1.5), xticks=[0, 1], xticklabels=[spell(False), spell(True)])
         elif isinstance(values[0], int):
             marks.whole_numbers(panel)
@@ -162,6 +166,13 @@ def _ordered(summary: Json, key: str) -> list[Any]:
 
 def _numeric(values: Sequence[object]) -> bool:
     return all(type(value) in (int, float) for value in values)
+
+
+def _name_places(panel: Axes, names: Sequence[str]) -> None:
+    panel.set_xlim(-0.5, len(names) - 0.5)
+    marks.cell_ticks(panel.xaxis, names)
+    if sum(map(len, names)) > 20:
+        panel.tick_params(axis="x", labelrotation=25)
 
 
 def _forfeited(row: Json) -> bool:
@@ -207,12 +218,8 @@ def _curve(
         places = [grid.place(key, row["point"]) for row in rows]
         panel.vlines(places, estimates[:, 1], estimates[:, 2], color=series.colour)
         panel.plot(places, estimates[:, 0], ls="", color=series.colour, **line)
-        panel.set_xlim(-0.5, len(values) - 0.5)
         panel.grid(axis="y")
-        names = [spell(value) for value in values]
-        marks.cell_ticks(panel.xaxis, names)
-        if sum(map(len, names)) > 20:
-            panel.tick_params(axis="x", labelrotation=25)
+        _name_places(panel, [spell(value) for value in values])
     drawn = zip(places, estimates[:, 0], rows, strict=True)
     _cross_forfeits(panel, [(x, y) for x, y, row in drawn if _forfeited(row)])
     panel.set(title=series.label, xlabel=label(key))

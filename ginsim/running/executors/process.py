@@ -34,6 +34,7 @@ from ginsim.running.messages import (
     RETIRING,
     SHARED_BYTES,
     TRANSLATING,
+    UNTRIED,
     WATCH_BYTES,
     Call,
     Crash,
@@ -63,6 +64,8 @@ _LOADING_FACTOR = 10
 """How many decisions' time a strategy may take to import."""
 COMPILING_SECONDS = 60.0
 """How long a strategy may take to compile, before it runs as plain Python instead."""
+_UNTRIED_SECONDS = 2.0
+"""A decision that takes this long is given up, if compiling its strategy might cure it."""
 _WINDOWS_CRASHES = 0xC000_0000
 
 
@@ -79,9 +82,13 @@ class _State(NamedTuple):
 
     doing: bytes
     decisions: int
-    deciding: bool
+    asked: int
     ceiling: int
     watch: bytes
+
+    @property
+    def deciding(self) -> bool:
+        return self.asked >= 0
 
 
 class WorkerProcess:
@@ -178,14 +185,17 @@ class WorkerProcess:
         start = self._status[: HEADER_BYTES + WATCH_BYTES]
         (ceiling,) = struct.unpack_from("q", start, CEILING)
         decisions, asked = struct.unpack_from("qq", start, HEADER_BYTES)
-        return _State(start[:CEILING], decisions, asked >= 0, ceiling, start[HEADER_BYTES:])
+        return _State(start[:CEILING], decisions, asked, ceiling, start[HEADER_BYTES:])
 
     def _limit(self, state: _State) -> float:
         if state.doing[TRANSLATING]:
             return COMPILING_SECONDS
         if state.doing[COMPILING] or not (state.deciding or state.doing[LOADING]):
             return float("inf")
-        return max(self._timeout * _LOADING_FACTOR, 20) if state.doing[LOADING] else self._timeout
+        if state.doing[LOADING]:
+            return max(self._timeout * _LOADING_FACTOR, 20)
+        untried = state.doing[UNTRIED] >> state.asked & 1
+        return min(self._timeout, _UNTRIED_SECONDS) if untried else self._timeout
 
     def _watch(self) -> None:
         last, waited, looked = None, 0.0, time.monotonic()

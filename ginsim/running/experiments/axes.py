@@ -7,6 +7,7 @@ from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
+from ginsim.bots.naming.specs import split, unquoted
 from ginsim.errors import InputError
 from ginsim.options import plain_name
 
@@ -110,7 +111,7 @@ def _flattened(vary: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:
 
 def _values(key: str, given: Any) -> Iterable[Any]:
     if isinstance(given, str):
-        given = filter(None, map(str.strip, given.split(",")))
+        given = map(unquoted, filter(None, map(str.strip, split(given, ","))))
     for value in given if isinstance(given, Iterable) else [given]:
         if isinstance(value, str) and (span := Span.parse(key, value)):
             yield from span.values(key)

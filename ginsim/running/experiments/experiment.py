@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 
 from ginsim.bots.naming import paths
 from ginsim.bots.naming.params import Value
-from ginsim.bots.naming.specs import Spec
+from ginsim.bots.naming.specs import Spec, quoted
 from ginsim.errors import InputError
 from ginsim.games.registry import DEFAULT_PRESET, PRESETS
 from ginsim.options import Options, plain_keys, plain_name, read_toml, spell, without_none
@@ -73,8 +73,8 @@ class Experiment(Options):
     timeout: Timeout = DEFAULT_TIMEOUT
     memory: str = DEFAULT_MEMORY
     trials: int = Field(default=DEFAULT_TRIALS, ge=1, le=10_000)
-    set: dict[str, Value | str] = Field(default={})
-    vary: dict[str, list[Value | str] | str] = Field(default={})
+    set: dict[str, Value] = Field(default={})
+    vary: dict[str, list[Value] | str] = Field(default={})
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
@@ -167,7 +167,9 @@ class Experiment(Options):
         for key, value in settings.items():
             for item in value.items() if isinstance(value, dict) else _listed(value):
                 if isinstance(item, tuple):
-                    item = f"{item[0]}={','.join(map(spell, _listed(item[1])))}"
+                    name, given = item
+                    listed = ",".join(map(quoted, given)) if isinstance(given, list) else given
+                    item = f"{name}={spell(listed)}"
                 words += [f"--{key.replace('_', '-')}", spell(item)]
         return typed(words)
 

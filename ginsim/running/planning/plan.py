@@ -1,5 +1,6 @@
 """Works out an experiment's matchups. A match, a tournament and a sweep differ only here."""
 
+import os
 import platform
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
@@ -17,6 +18,7 @@ from ginsim.options import plain_name
 from ginsim.running.executors.base import Executor
 from ginsim.running.experiments.axes import MAX_POINTS, RULES, Span, check_axis, is_rule
 from ginsim.running.experiments.experiment import Experiment, fresh_seed
+from ginsim.running.messages import Compiling
 from ginsim.running.planning.roster import Roster, labels
 from ginsim.running.scheduling import runner
 from ginsim.running.storage.manifest import Manifest, Matchup
@@ -52,10 +54,17 @@ class Plan:
         """The games, or single hands, of all matchups together."""
         self._check_axes()
 
-    def prepare(self, executor: Executor, meanwhile: Callable[[], object] = object) -> None:
-        """Has the strategies loaded."""
+    def prepare(
+        self,
+        executor: Executor,
+        meanwhile: Callable[[], object] = object,
+        compile_all: bool = False,
+    ) -> None:
+        """Has the strategies loaded. Unless told to `compile_all`, it leaves that to play."""
+        compile_all |= os.environ.get("GINSIM_COMPILE") == "always"
+        compiling: Compiling = "always" if compile_all else "if stored"
         memory = self.experiment.memory_bytes
-        self.roster.prepare(executor, self.rules, self.first_point(), memory, meanwhile)
+        self.roster.prepare(executor, self.rules, self.first_point(), memory, meanwhile, compiling)
 
     def first_point(self) -> dict[str, Any]:
         """The first value of each varied parameter, with which the strategy is tried out."""
@@ -119,11 +128,14 @@ class Plan:
         games: int | None = None,
         thorough: bool = False,
         sink: runner.Sink | None = None,
+        later_runs: int = 0,
     ) -> Run:
         """Plays matchups for their sums alone, with no folder."""
         sized = self.experiment.changed({"games": games}) if games else self.experiment
         run = Run(self.manifest_of(sized.model_copy(update={"record": "summary"}), matchups))
-        runner.play(run, self.roster.findings, executor, sink or runner.Sink(), thorough)
+        runner.play(
+            run, self.roster.findings, executor, sink or runner.Sink(), thorough, later_runs
+        )
         return run
 
     def _seatings(self) -> list[tuple[int, ...]]:

@@ -16,13 +16,10 @@ from ginsim.options import Options
 from ginsim.running import tasks
 from ginsim.running.executors.base import Executor
 from ginsim.running.experiments.experiment import MAX_STRATEGIES
-from ginsim.running.messages import Prepared, Request
+from ginsim.running.messages import Compiling, Prepared, Request
 from ginsim.running.notices import Notices
-from ginsim.running.scheduling.findings import Findings
+from ginsim.running.scheduling.findings import Findings, plain_notices
 from ginsim.running.storage.manifest import LeftOut, Player, StrategyRecord
-
-_COST = "typically 5 to 30 times slower"
-_MOST_ANNOUNCED = 3
 
 
 class Roster:
@@ -90,6 +87,7 @@ class Roster:
         first: Mapping[str, object],
         memory: int | None = None,
         meanwhile: Callable[[], object] = object,
+        compiling: Compiling = "if stateless",
     ) -> None:
         """Loads them all, side by side. `first` has further parameters for the first of them."""
         futures: dict[str, Future[Prepared]] = {}
@@ -99,9 +97,9 @@ class Roster:
         for index, spec in enumerate(self.specs):
             if (key := self._key(spec)) not in futures:
                 params = {**spec.params, **(first if index == 0 else {})}
-                origin, game = self._origins[key], self._game.name
+                origin, game, twice = self._origins[key], self._game.name, spec.target in optional
                 request = Request(
-                    spec.name, origin, params, game, dict(rules), memory, spec.target in optional
+                    spec.name, origin, params, game, dict(rules), memory, twice, compiling
                 )
                 futures[key] = executor.submit(tasks.prepare, [], request)
         meanwhile()
@@ -141,19 +139,19 @@ class Roster:
             code=list(source.code),
             search=list(source.search),
             compiled=prepared.compiled,
+            untried=prepared.untried,
         )
 
     def announce(self, notices: Notices) -> None:
-        """Says which entries are left out, and which strategies could not be compiled and why."""
+        """Says which entries are left out, what looks wrong in a source, and what won't compile."""
         for entry in self.left_out:
             notices.say(f"Left out {entry.name}: {entry.reason}")
+        for key, prepared in self._prepared.items():
+            for slip in prepared.slips:
+                notices.say(f"{key} {slip}")
         plain = {key: each.why_plain for key, each in self._prepared.items() if each.why_plain}
-        if len(plain) > _MOST_ANNOUNCED:
-            names = ", ".join(plain)
-            notices.say(f"These run as plain Python, {_COST}: {names}. `ginsim check` says why.")
-            return
-        for key, why in plain.items():
-            notices.say(f"{key} runs as plain Python, {_COST}: {why}")
+        for notice in plain_notices(plain):
+            notices.say(notice)
 
     def prepared(self, spec: Spec) -> Prepared:
         """What a worker found out about one of the strategies."""

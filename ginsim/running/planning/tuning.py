@@ -24,6 +24,8 @@ except ImportError:
     ) from None
 
 _DEFAULTS = "defaults"
+_CONFIRMED = 2
+"""The settings that are played again on fresh deals."""
 _STEP_DIGITS = 12
 _DIGITS = 4
 """Significant digits of a tried float, so that the winner's spec is short and still exact."""
@@ -68,11 +70,12 @@ def _search(plan: Plan, executor: Executor, notices: Notices) -> list[Trial]:
     tried: dict[str, Trial] = {}
     hands = 0
 
-    def result(params: dict[str, Any]) -> float:
+    def result(params: dict[str, Any], trials_left: int) -> float:
         nonlocal hands
         if (key := repr(params)) not in tried:
             entrants = [subject.given(params), *plan.roster.specs[1:]]
-            run = plan.try_out(_gauntlet(plan, entrants, [0]), executor)
+            later = trials_left + _CONFIRMED
+            run = plan.try_out(_gauntlet(plan, entrants, [0]), executor, later_runs=later)
             tried[key], hands = _trial(params, run), hands + run.hands
         return (tried[key].net_points or 0) if experiment.hands else tried[key].win_rate
 
@@ -83,10 +86,11 @@ def _search(plan: Plan, executor: Executor, notices: Notices) -> list[Trial]:
     try:
         with notices.bar() as show:
             defaults = plan.roster.player(subject, _DEFAULTS).params
-            result({key: defaults[key] for key in space})
+            result({key: defaults[key] for key in space}, experiment.trials)
             for number in range(experiment.trials):
                 trial = study.ask(space)
-                study.tell(trial, result({k: _short(trial.params[k], space[k]) for k in space}))
+                params = {key: _short(trial.params[key], space[key]) for key in space}
+                study.tell(trial, result(params, experiment.trials - number - 1))
                 show((number + 1) / experiment.trials, hands)
     finally:
         optuna.logging.set_verbosity(verbosity)
@@ -111,7 +115,7 @@ def _distribution(plan: Plan, key: str, values: Any) -> Any:
         ]
 
     span = Span.parse(key, values) if isinstance(values, str) else None
-    if span is None or declared[key].kind is bool:
+    if span is None or declared[key].kind is bool or declared[key].choices:
         choices = map(checked, span.values(key) if span else values)
         return optuna.distributions.CategoricalDistribution(list(dict.fromkeys(choices)))
     low, high, step = checked(span.low), checked(span.high), span.step and checked(span.step)

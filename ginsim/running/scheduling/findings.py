@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
 
 from ginsim.bots.loading.sources import Source
 from ginsim.running.messages import Cause, Played
@@ -11,11 +12,21 @@ from ginsim.running.storage.manifest import Manifest, StrategyRecord
 _NAMED = 3
 _NOTICED_SHARE = 0.01
 """Of a table's decisions. Plain Python takes about a hundred times as long for each."""
+_COST = "typically 5 to 30 times slower"
 
 UNREPEATABLE = (
     "the same game came out differently when it was played again. Its games count, but can't be "
     "replayed. Take randomness from view.random(), and don't read the clock or the system."
 )
+
+
+def plain_notices(why_plain: Mapping[str, str]) -> Iterator[str]:
+    """Says which strategies don't compile and, if they are few, why."""
+    if len(why_plain) > _NAMED:
+        names = ", ".join(why_plain)
+        yield f"These run as plain Python, {_COST}: {names}. `ginsim check` says why."
+    else:
+        yield from (f"{key} runs as plain Python, {_COST}: {why}" for key, why in why_plain.items())
 
 
 class Findings:
@@ -30,6 +41,10 @@ class Findings:
         self.changed: dict[str, list[str]] = {}
         """The globals that each changes during play."""
         self.miscompiled: set[str] = set()
+        self.compiling: dict[str, Future[str | None]] = {}
+        """The untried ones that a worker is compiling."""
+        self.why_plain: dict[str, str] = {}
+        """For each that was found not to compile once play had begun."""
         self._handed_over: Counter[str] = Counter()
         self._decisions: Counter[str] = Counter()
 
@@ -65,6 +80,9 @@ class Findings:
 
     def notices(self, ended: bool) -> Iterator[str]:
         """What the user should know. Until the run has `ended`, only what can't change again."""
+        plain = list(self.why_plain.items())
+        yield from plain_notices(dict(plain[:_NAMED]))
+        yield from plain_notices(dict(plain[_NAMED:])) if ended else ()
         for key, record in self.records.items():
             if not record.repeatable:
                 yield f"{key} is not repeatable: {UNREPEATABLE}"

@@ -91,7 +91,10 @@ class Earlier:
                     same[key].append(old_key)
                     new.inputs |= old.inputs
                     new.variables |= old.variables
-                    new.reloaded, new.compiled = old.reloaded, new.compiled and old.compiled
+                    new.reloaded = old.reloaded
+                    if not old.untried:  # Its rows may need machine code's speed, or be rid of it.
+                        new.compiled = old.compiled and (new.compiled or new.untried)
+                        new.untried = False
         return same
 
     def _candidates(self, run: Run, same: Mapping[str, list[str]]) -> Iterator[tuple[Entry, int]]:

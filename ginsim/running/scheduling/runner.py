@@ -9,7 +9,8 @@ from queue import Empty, SimpleQueue
 from ginsim.bots.loading.sources import Source
 from ginsim.running import tasks
 from ginsim.running.executors.base import Executor
-from ginsim.running.messages import Chunk, Entrant, Played, Setup
+from ginsim.running.messages import Chunk, Entrant, NeedsCompilingError, Played, Setup
+from ginsim.running.scheduling.compiles import Compiles
 from ginsim.running.scheduling.findings import Findings
 from ginsim.running.scheduling.schedule import Ending, Schedule
 from ginsim.running.storage.ledger import Entry, Stored
@@ -29,48 +30,99 @@ class Sink:
 
 
 def play(
-    run: Run, findings: Findings, executor: Executor, sink: Sink, thorough: bool = False
+    run: Run,
+    findings: Findings,
+    executor: Executor,
+    sink: Sink,
+    thorough: bool = False,
+    later_runs: int = 0,
 ) -> None:
-    """Plays until every matchup has ended. A `thorough` run audits far more of its games."""
+    """Plays until every matchup has ended. A `thorough` run audits far more of its games.
+
+    `later_runs` like this one will follow, and make compiling worth more.
+    """
     while not run.finished:
-        _play_on(run, findings, executor, sink, thorough)
+        _Round(run, findings, executor, sink, thorough, later_runs).play()
 
 
-def _play_on(run: Run, findings: Findings, executor: Executor, sink: Sink, thorough: bool) -> None:
-    """Plays until the end, or until the plan has to change."""
-    manifest, sources = run.manifest, findings.sources
+class _Round:
+    """Play up to the end of a run, or until the plan has to change."""
 
-    def setup(matchup: int) -> Setup:
-        return setup_of(manifest, sources, matchup)._replace(thorough=thorough)
+    def __init__(
+        self,
+        run: Run,
+        findings: Findings,
+        executor: Executor,
+        sink: Sink,
+        thorough: bool,
+        later_runs: int,
+    ) -> None:
+        self._run, self._findings, self._executor, self._sink = run, findings, executor, sink
+        self._thorough = thorough
+        self._schedule = Schedule(run, self._setup, _stopping_rule(run))
+        self._compiles = Compiles(run, findings, executor, later_runs)
+        self._playing: dict[Future[Played], Chunk] = {}
+        self._held: list[tuple[str, Chunk]] = []
+        """Chunks that wait for a strategy to be compiled."""
+        self._done: SimpleQueue[Future[Played] | None] = SimpleQueue()
+        self._clock = time.perf_counter()
 
-    schedule = Schedule(run, setup, _stopping_rule(run))
-    playing: dict[Future[Played], Chunk] = {}
-    done: SimpleQueue[Future[Played]] = SimpleQueue()
-    clock = time.perf_counter()
-    while True:
+    def play(self) -> None:
+        while self._hand_out():
+            with contextlib.suppress(Empty):
+                # The timeout lets Ctrl-C through on Windows, and notices workers that join.
+                if (future := self._done.get(timeout=0.2)) and not self._take_in(future):
+                    return
+
+    def _setup(self, matchup: int) -> Setup:
+        setup = setup_of(self._run.manifest, self._findings.sources, matchup)
+        return setup._replace(thorough=self._thorough, untried=self._compiles.untried(matchup))
+
+    def _wake(self) -> None:
+        self._done.put(None)
+
+    def _hand_out(self) -> bool:
+        """Gives the workers what can be played now, and says whether anything is awaited."""
+        findings, schedule, playing = self._findings, self._schedule, self._playing
+        if self._compiles.settle():
+            self._sink.revise(set())
+        for key, chunk in self._held:
+            if key not in findings.compiling:
+                schedule.retry(chunk)
+        self._held = [(key, chunk) for key, chunk in self._held if key in findings.compiling]
         # A spare chunk for each worker keeps it busy while the parent writes.
-        slots = executor.slots
-        while len(playing) < 2 * slots and (chunk := schedule.next_chunk(slots)):
-            future = submit_chunk(executor, chunk, manifest, sources)
-            playing[future] = chunk
-            future.add_done_callback(done.put)
-        if not any(map(schedule.wanted, playing.values())) and len(playing) < 2 * slots:
-            return
-        with contextlib.suppress(Empty):
-            # The timeout lets Ctrl-C through on Windows, and notices workers that join.
-            future = done.get(timeout=0.2)
-            chunk, result = playing.pop(future), future.result()
-            revised, dropped = findings.take_in(manifest, chunk.setup.matchup, result)
-            run.forget(dropped)
-            if revised:
-                sink.revise(dropped)
-            if dropped:
-                return
-            for played, ending in schedule.finish(chunk, result):
-                last, clock = clock, time.perf_counter()
-                entry = entry_of(chunk.setup.matchup, played, ending, clock - last)
-                run.add(entry)
-                sink.keep(entry, played.shards)
+        slots = self._executor.slots
+        while len(playing) < 2 * slots and (new := schedule.next_chunk(slots)):
+            future = submit_chunk(self._executor, new, self._run.manifest, findings.sources)
+            playing[future] = new
+            future.add_done_callback(self._done.put)
+        awaited = [*playing.values(), *(chunk for _, chunk in self._held)]
+        return any(map(schedule.wanted, awaited)) or len(playing) >= 2 * slots
+
+    def _take_in(self, future: Future[Played]) -> bool:
+        """Counts a chunk's result, and says whether the plan still holds."""
+        run, chunk = self._run, self._playing.pop(future)
+        matchup = chunk.setup.matchup
+        try:
+            result = future.result()
+        except NeedsCompilingError as error:
+            key = self._compiles.keys(matchup)[error.args[0]]
+            self._compiles.start(key, self._wake)
+            self._held.append((key, chunk))
+            return True
+        revised, dropped = self._findings.take_in(run.manifest, matchup, result)
+        run.forget(dropped)
+        if revised:
+            self._sink.revise(dropped)
+        if dropped:
+            return False
+        self._compiles.weigh(matchup, result, self._wake)
+        for played, ending in self._schedule.finish(chunk, result):
+            last, self._clock = self._clock, time.perf_counter()
+            entry = entry_of(matchup, played, ending, self._clock - last)
+            run.add(entry)
+            self._sink.keep(entry, played.shards)
+        return True
 
 
 def submit_chunk(
@@ -91,7 +143,7 @@ def setup_of(
         record, source = manifest.strategies[player.strategy], sources[player.strategy]
         how = record.compiled, record.reloaded, record.repeatable
         entrants.append(Entrant(player.name, source.digest, player.params, *how))
-    experiment, old = manifest.experiment, manifest.begun_in_format == 1
+    experiment = manifest.experiment
     return Setup(
         matchup=number,
         game=manifest.game,
@@ -102,8 +154,8 @@ def setup_of(
         timeout=experiment.timeout,
         memory=experiment.memory_bytes,
         pooled=experiment.kind == "tournament",
-        format_1=old,
-        shared_modules=old and replay,
+        format=manifest.begun_in_format,
+        shared_modules=manifest.begun_in_format == 1 and replay,
     )
 
 

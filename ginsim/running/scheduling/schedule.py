@@ -115,6 +115,10 @@ class Schedule:
         if lane.over:
             lane.early.clear()
 
+    def retry(self, chunk: Chunk) -> None:
+        """Takes back a chunk that came to nothing, to be played as its matchup now stands."""
+        self._again.append(chunk._replace(setup=self._setup(chunk.setup.matchup)))
+
     def wanted(self, chunk: Chunk) -> bool:
         """Whether the result of a chunk that is being played could still count."""
         lane = self._lanes[chunk.setup.matchup]

@@ -12,7 +12,7 @@ from ginsim.bots.naming.params import Value
 from ginsim.options import spell_pairs
 from ginsim.running.experiments.experiment import Experiment
 
-FORMAT = 2
+FORMAT = 3
 
 
 class StrategyRecord(BaseModel):
@@ -34,6 +34,8 @@ class StrategyRecord(BaseModel):
     variables: dict[str, str | None] = {}
     """The same for the environment variables that it reads."""
     compiled: bool
+    untried: bool = False
+    """Whether it is plain only because the run has been too short for compiling to pay."""
     reloaded: bool = False
     """Whether it must be imported anew for each game."""
     repeatable: bool = True
@@ -60,7 +62,7 @@ class Matchup(BaseModel):
 
     players: list[Player]
     rules: dict[str, Any]
-    point: dict[str, Value | str] = {}
+    point: dict[str, Value] = {}
     """In a sweep, this matchup's value of each varied key."""
 
 

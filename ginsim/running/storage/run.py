@@ -211,11 +211,11 @@ def _read_manifest(path: Path) -> Manifest:
             )
         values = json.loads(text)
         if found == 1:  # Every release that wrote it played as version 1 of its game does.
-            values |= {"format": FORMAT, "play_version": 1, "begun_in_format": 1}
+            values |= {"play_version": 1, "begun_in_format": 1}
             if isinstance(asked := values.get("experiment"), dict) and asked.get("until_within"):
                 asked["until_within"] = f"{100 * asked['until_within']:.12f}%"  # Never points.
         sealed = values.pop("checksum", None)
-        manifest = Manifest.model_validate(values)
+        manifest = Manifest.model_validate(values | {"format": FORMAT})
         if found > 1 and sealed != checksum(values):
             raise InputError(
                 f"{path / MANIFEST} is damaged or has been edited, so it no longer says what was "

@@ -125,7 +125,7 @@ class Auditor:
         if not owed and self._credit <= (-_MOST_DEBT if at_an_end else _LEAST_SECONDS):
             return {}
         least, began = Effort(*map(max, zip(*owed or [_USUAL], strict=True))), self._clock()
-        with worker.status.showing(AUDITING), _muted():
+        with worker.status.showing(AUDITING), muted():
             differing, done = self._compare(setup, sample, least, 2 * seconds / games)
             spent = self._clock() - began
             self._credit = min(self._credit, 0) if owed else self._credit - spent
@@ -235,7 +235,7 @@ def _is_same(worker: WorkerState, setup: Setup, engine: Engine, game: Game) -> b
 
 
 @contextlib.contextmanager
-def _muted() -> Iterator[None]:
+def muted() -> Iterator[None]:
     """What a strategy prints or logs about these games, it has said already."""
     with contextlib.ExitStack() as stack:
         stack.enter_context(contextlib.redirect_stdout(_NOWHERE))

@@ -16,6 +16,7 @@ from ginsim.running.tally import Sums, Tally, Times
 from ginsim.running.worker.audit import Auditor, Sample
 from ginsim.running.worker.referee import Referee
 from ginsim.running.worker.state import WorkerState
+from ginsim.running.worker.untried import Untried
 
 _OWN_BYTES = 512 << 20
 
@@ -26,10 +27,11 @@ def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
     players = range(len(setup.entrants))
     if crash and crash.auditing:
         worker.kept(Auditor).give_up(crash.seconds)
-    referee = Referee(worker, chunk)
+    untried, referee = Untried(worker, chunk), Referee(worker, chunk)
     engine, sample = worker.table(setup, may_trip=True), Sample()
     worker.hold_to_limits(engine, setup)
-    played = _play(worker, engine, referee, chunk, sample)
+    with untried.watching(engine):
+        played = _play(worker, engine, referee, chunk, sample)
     if worker.is_tainted():
         return played
     handed_over = Counter({p: engine.table.seats[p].policy.handed_over for p in players})
@@ -46,7 +48,7 @@ def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
     sources = [worker.source(setup, player) for player in players]
     uses = [loader.as_originals(source, worker.uses[source.digest]) for source in sources]
     seen = (
-        Seen(uses[p], copy.state.changed, handed_over[p], causes.get(p))
+        Seen(uses[p], copy.state.changed, handed_over[p], causes.get(p), untried.costs.get(p))
         for p, copy in enumerate(worker.copies(setup))
     )
     return played._replace(seen=tuple(seen))
@@ -96,7 +98,7 @@ def _play(
 
 def _tally(engine: Engine, setup: Setup, buffers: Buffers, deal_sets: int) -> Tally:
     """The sums that this kind of run keeps. Between two players, the net is the margin."""
-    has_net = engine.players > 2 and not setup.format_1
+    has_net = engine.players > 2 and setup.format != 1
     kept = {
         name: column
         for column, name in enumerate(engine.count_names())
@@ -115,10 +117,10 @@ def _tally(engine: Engine, setup: Setup, buffers: Buffers, deal_sets: int) -> Ta
     )
     if has_net:
         tally.other_looks = by_look(buffers.looks[:, 1:, :-2])
-    if setup.single_hand and not setup.format_1:
+    if setup.single_hand and setup.format != 1:
         tally.net_blocks = buffers.blocks[1].tolist()
         tally.net_looks = by_look(buffers.looks[:, :, -2:])
-    if setup.pooled and not setup.format_1:
+    if setup.pooled and setup.format != 1:
         groups = buffers.groups[: np.flatnonzero(buffers.groups.any(axis=1))[-1] + 1].T.tolist()
         tally.groups = {name: groups[column] for name, column in kept.items()}
     return tally

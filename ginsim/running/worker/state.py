@@ -185,6 +185,10 @@ class WorkerState:
         name = setup.entrants[player].name
         return self.copy(name, self.source(setup, player), setup.game).strategy
 
+    def sent(self, digest: str) -> Source:
+        """The files that came with a task."""
+        return self._sources[digest]
+
     def source(self, setup: Setup, player: int) -> Source:
         """The files of a player."""
         return self._sources[setup.entrants[player].source]
@@ -225,6 +229,7 @@ class WorkerState:
         self._seated = [entrant.source for entrant in setup.entrants]
         compiled = self.is_compiled if may_trip else self._is_always_compiled
         for player, (entrant, copy) in enumerate(zip(setup.entrants, copies, strict=True)):
+            copy.strategy.check_params(entrant.params)
             copy.start_matchup((entrant.params, setup.rules, setup.single_hand, len(copies)))
             if plain or not compiled(setup, player):
                 self.seat_plain(engine, setup, player, copy if plain else None)
@@ -252,7 +257,10 @@ class WorkerState:
         """Whether one player could disturb the global generators for another."""
         players = range(len(setup.entrants))
         drawers = sum(bool(self.strategy(setup, p).dependencies.random_at) for p in players)
-        return drawers > 1 and not setup.format_1
+        if setup.format in (1, 2):
+            return drawers > 1 and setup.format == 2
+        # One that is only seeded in case its libraries draw would seed them for the other too.
+        return drawers > 0 and sum(self._draws_random_numbers(setup, p) for p in players) > 1
 
     def hold_to_limits(self, engine: Engine, setup: Setup) -> None:
         """Times a table's decisions, and looks at the worker's memory after each slow one."""
