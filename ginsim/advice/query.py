@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Set
+from numbers import Integral
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -23,6 +25,8 @@ from ginsim.running.experiments.experiment import (
 DEFAULT_POLICY = "champion"
 MAX_SAMPLES = 1_000_000
 _TYPED = (*Typed._fields[1:], "rules", "set")
+_SINGLE_CARDS = ("upcard", "taken", "first_upcard")
+_CARDS = ("hand", "pile", "opponent_has", *_SINGLE_CARDS)
 _RECORDED = ("game", "turn", "matchup", "use_saved_sources")
 
 
@@ -65,6 +69,9 @@ class Query(Conditions):
         if subject is not None:
             recorded = given.keys() & {"hand", "game", "turn"} or _is_folder(subject)
             given["folder" if recorded else "hand"] = subject
+        for key in _CARDS if "folder" not in given else ():
+            if not isinstance(given.get(key, ""), str):
+                given[key] = _as_text(key, given[key])
         return cls.checked(given, "option")
 
     @property
@@ -82,11 +89,6 @@ class Query(Conditions):
                 f"With a results folder, --hand is a number from 0, not {self.hand!r}."
             )
         return int(str(self.hand))
-
-    @field_validator("hand", "pile", "opponent_has", mode="before")
-    @classmethod
-    def _joined(cls, value: Any) -> Any:
-        return " ".join(map(str, value)) if isinstance(value, list | tuple) else value
 
     @field_validator("score", mode="before")
     @classmethod
@@ -110,6 +112,14 @@ class Query(Conditions):
                 "with --game N --hand K --turn T."
             )
         return self
+
+
+def _as_text(key: str, cards: Any) -> str:
+    from ginsim.cards.notation import as_text  # It brings Numba, which typed text can do without.
+
+    if key == "pile" and isinstance(cards, Integral | Set):
+        raise InputError("The pile's order matters. Give it as a list, from the bottom up.")
+    return as_text([cards] if key in _SINGLE_CARDS else cards)
 
 
 def _is_folder(subject: Any) -> bool:

@@ -8,6 +8,7 @@ from numba.extending import overload
 
 from ginsim.cards.notation import as_card, as_cards, show_card
 from ginsim.cards.sets import is_card
+from ginsim.engine.decisions import HAND_STARTED, OPPONENT_MOVED
 from ginsim.errors import IllegalMoveError
 from ginsim.jit.exact.functions import OF_ONE_NUMBER
 from ginsim.jit.exact.kinds import BOOLS, INTS, classes, present
@@ -79,6 +80,13 @@ for _reader in read_card, read_cards:
 def read_nothing(seat: Any, answer: Any) -> int:
     """Ignores the answer."""
     return 0
+
+
+NEWS = {
+    HAND_STARTED: Question("hand_started", False, read_nothing),
+    OPPONENT_MOVED: Question("opponent_moved", False, read_nothing),
+}
+"""The questions that every game has."""
 
 
 def why_not_discarded(hand: int, answer: int) -> str | None:

@@ -14,6 +14,8 @@ MEMORY_SIZE = 64
 NOBODY = -1
 NEW_GAME = 0
 """The question that tells a plain Python strategy to start afresh. Games number theirs from 1."""
+HAND_STARTED, OPPONENT_MOVED = 7, 8
+"""The news that a strategy may ask for, in any game."""
 _SLOW_NANOSECONDS = 1_000_000
 _NANOSECONDS_A_CREDIT = 2_048
 """Reading the clock costs a fiftieth of a decision that takes this long."""
@@ -150,6 +152,21 @@ def tell_all(table: Any, question: int) -> None:
 
 
 @jitable
+def tell_others(table: Any, mover: int, question: int) -> None:
+    """The same for all but the `mover`, and kept out of the way of tables where nobody listens."""
+    for player in range(table.public.players):
+        if player != mover and answers(table.seats[player].policy, question):
+            ask(table, player, question)
+
+
+@inlined
+def tell_of_move(table: Any, mover: int) -> None:
+    """Follows each public move, once the cards have moved and before anything hidden has a say."""
+    if table.listening:
+        tell_others(table, mover, OPPONENT_MOVED)
+
+
+@jitable
 def refuse(watch: Watch, player: int) -> None:
     """Stops play over the last answer. Nothing of the move may have happened yet."""
     watch.asked = player
@@ -170,6 +187,7 @@ def seat_players(table: Any, deal_set: int, rotation: int) -> None:
     table.watch.rotation = rotation
     table.watch.hand = 0
     table.watch.first = table.watch.decisions
+    table.listening = False
     for player in range(table.public.players):
         seat = table.seats[player]
         seat.player = player
@@ -177,5 +195,6 @@ def seat_players(table: Any, deal_set: int, rotation: int) -> None:
         seat.memory.stream.key = player_key(table.seed, deal_set, rotation, player)
         seat.memory.stream.used = 0
         forget(seat.memory.game_memory)
+        table.listening |= answers(seat.policy, HAND_STARTED) | answers(seat.policy, OPPONENT_MOVED)
         if answers(seat.policy, NEW_GAME):
             ask(table, player, NEW_GAME)

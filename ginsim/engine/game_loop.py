@@ -8,7 +8,7 @@ or at a decision of a seat that has no strategy, whose answer the next `step` br
 from collections.abc import Callable
 from typing import Any
 
-from ginsim.engine.decisions import ask
+from ginsim.engine.decisions import HAND_STARTED, NOBODY, ask, tell_others
 from ginsim.engine.state import HAND_OVER
 from ginsim.jit.kernels import inlined, jitable, long_kernel
 
@@ -74,8 +74,13 @@ def game_loop(
             if table.game_over:
                 raise RuntimeError("the game is over, so the table has no next step")
             deal(table)
+            table.deal_untold = table.listening
             if one_move:
                 return UNDECIDED
+        # This is no part of the deal, so that a replay can show the cards on which it failed.
+        if table.deal_untold:
+            table.deal_untold = False
+            tell_others(table, NOBODY, HAND_STARTED)
         made = play_hand(table, answer, one_move)
         if table.public.phase == HAND_OVER:
             close_hand(table)

@@ -109,6 +109,10 @@ class BaseTable(Record):
     pack: Annotated[list[Int8], 52]
     """The stock with its top card last, and then the cards that each seat was dealt."""
     game_over: bool
+    listening: bool
+    """Whether any strategy has `hand_started` or `opponent_moved`."""
+    deal_untold: bool
+    """Whether they have yet to hear of this hand's deal."""
     game: GameResult
     counts: Counts
     rulings: Annotated[list[Ruling], MAX_PLAYERS]

@@ -53,7 +53,7 @@ def play_out(table: PlayoutTable, world: World, move: int = UNDECIDED) -> Playou
 
 @kernel
 def _sample(public: Public, seat: Seat, weights: NDArray[np.float64] | None) -> World:
-    _check_deciding(public)
+    _check_at_rest(public, seat)
     stream, view = seat.memory.stream, View(public, seat)
     hand, unseen = view.opponent_known, view.unseen
     while count_bits(hand) < HAND_SIZE:
@@ -88,7 +88,7 @@ def _total(cards: int, weights: NDArray[np.float64]) -> float:
 
 @kernel
 def _stock(public: Public, seat: Seat, world: World) -> list[int]:
-    _check_deciding(public)
+    _check_at_rest(public, seat)
     _check_world(public, seat, world)
     pack: Any = np.empty(STOCK_SIZE, np.int64)
     stack_stock(pack, View(public, seat).unseen & ~world.opponent, world.seed)
@@ -99,7 +99,9 @@ def _stock(public: Public, seat: Seat, world: World) -> list[int]:
 def _playout_table(
     public: Public, seat: Seat, mine: CompiledBot, theirs: CompiledBot
 ) -> PlayoutTable:
-    _check_deciding(public)
+    _check_at_rest(public, seat)
+    if public.mover != seat.player:
+        raise ValueError("a playout starts at your own decision, and it is the opponent's turn")
     tables = np.empty(2, _TABLE)
     for table in tables:
         lay_table(table, public, seat)
@@ -138,14 +140,16 @@ def _play_out(tables: PlayoutTable, world: World, move: int) -> Playout:
 
 
 @jitable
-def _check_deciding(public: Public) -> None:
+def _check_at_rest(public: Public, seat: Seat) -> None:
     if public.phase == Phase.OVER:
         raise ValueError("the hand is over, so there is nothing to sample or play out")
+    if count_bits(DECK & ~(seat.hand | public.pile_cards)) != public.stock_size + HAND_SIZE:
+        raise ValueError("the opponent holds eleven cards, so wait for its discard")
 
 
 @jitable
 def _check_world(public: Public, seat: Seat, world: World) -> None:
-    known = public.trails[1 - public.mover].known
+    known = public.trails[1 - seat.player].known
     possible = DECK & ~(seat.hand | public.pile_cards)
     held = world.opponent
     if count_bits(held) != HAND_SIZE or known & ~held or held & ~possible:

@@ -80,17 +80,17 @@ def _plain(
     view, own_seat = engine.views[player], engine.table.seats[player]
     readers = {int(code): question.read for code, question in engine.questions.items()}
     names = {code: engine.questions[code].name for code in first.functions}
-    functions: dict[int, Callable[..., Any]] = {}
-    arguments: dict[int, tuple[Any, ...]] = {}
+    calls: dict[int, Callable[..., Any]] = {}
+    extras: dict[int, Any] = {}
     renew, seated = isolation.renew or (lambda: first), None
 
     def bind(strategy: Strategy) -> None:
         nonlocal seated
         seated, _ = strategy, strategy.dependencies  # Finding that makes its @njit functions safe.
-        functions.update(strategy.functions)
-        for code in names:
+        for code, function in strategy.functions.items():
             given = not strategy.cls and strategy.takes_params(code)
-            arguments[code] = (view, strategy.params_type(**params)) if given else (view,)
+            calls[code] = function
+            extras[code] = strategy.params_type(**params) if given else None
 
     def start_afresh() -> Strategy:
         if (strategy := renew()) is not seated:
@@ -103,7 +103,10 @@ def _plain(
 
     def answer(code: int) -> int:
         if code != NEW_GAME:
-            return readers[code](own_seat, functions[code](*arguments[code]))
+            # Python makes a call that is spelt out without leaving its own loop.
+            extra = extras[code]
+            given = calls[code](view) if extra is None else calls[code](view, extra)
+            return readers[code](own_seat, given)
         try:
             strategy = start_afresh()
         except Exception as error:
@@ -113,7 +116,7 @@ def _plain(
         if strategy.cls:
             instance = strategy.instance(params)
             for other, name in names.items():
-                functions[other] = getattr(instance, name)
+                calls[other] = getattr(instance, name)
         return 0
 
     bind(first)

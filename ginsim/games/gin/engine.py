@@ -7,6 +7,7 @@ from numba.extending import overload
 
 from ginsim.cards.notation import parse_melds
 from ginsim.engine.answers import (
+    NEWS,
     Question,
     converted,
     read_card,
@@ -64,6 +65,7 @@ class GinEngine(Engine):
         Ask.KNOCK: Question("knock", True, read_switch),
         Ask.MELDS: Question("melds", False, _read_melds, "a meld as a set of cards"),
         Ask.HAND_ENDED: Question("hand_ended", False, read_nothing),
+        **NEWS,
     }
     hand_columns = (
         *("dealer", "outcome", "knocker", "winner", "points", "turns"),

@@ -10,6 +10,7 @@ from ginsim.cards.sets import DECK, NO_CARD
 from ginsim.engine.decisions import forget, seat_players
 from ginsim.engine.game_loop import UNDECIDED
 from ginsim.engine.rng import shuffle
+from ginsim.games.gin.retelling import retell
 from ginsim.games.gin.state import Phase, Public, PublicMove, Seat, Table
 from ginsim.games.gin.turns import declare_big_gin, play_hand
 from ginsim.jit.bits import each_bit
@@ -54,7 +55,7 @@ def lay_table(table: Table, public: Public, seat: Seat) -> None:
 def _copy_position(table: Table, public: Public, seat: Seat) -> None:
     copy_start(table.public, public, _BEFORE_MOVES + _MOVE_BYTES * public.move_count)
     own = table.seats[public.mover]
-    own.hand, own.drawn = seat.hand, seat.drawn
+    own.player, own.hand, own.drawn = public.mover, seat.hand, seat.drawn
 
 
 @kernel
@@ -81,6 +82,10 @@ def play_world(
     for player in range(2):
         forget(table.seats[player].memory.hand_memory)
     seat_players(table, 0, 0)
+    if table.listening:
+        retell(table, public)
+        _copy_position(table, public, seat)
+        opponent.hand = world.opponent
 
     if answer != UNDECIDED:
         play_hand(table, answer, True)

@@ -10,7 +10,7 @@ from ginsim.cards.melds import (
     unmelded,
 )
 from ginsim.cards.sets import DECK, NO_CARD, is_card, points
-from ginsim.engine.decisions import answers, ask, refuse
+from ginsim.engine.decisions import answers, ask, refuse, tell_of_move
 from ginsim.engine.game_loop import hand_loop
 from ginsim.engine.state import add_to_pile, announce, log_decision, remove_from_pile
 from ginsim.games.gin.scoring import declare_dead, settle
@@ -60,6 +60,7 @@ def draw(table: Table, take: int) -> None:
         if public.phase == Phase.OFFER:
             _note(table, Action.PASS.value, public.upcard)
             trail.passed = upcard
+            tell_of_move(table, public.mover)
             public.mover = 1 - public.mover
             if public.mover == public.dealer:
                 return
@@ -71,6 +72,7 @@ def draw(table: Table, take: int) -> None:
     seat.hand |= 1 << card
     seat.drawn = card
     public.phase = Phase.DISCARD.value
+    tell_of_move(table, public.mover)
     declare_big_gin(table)
 
 
@@ -86,14 +88,10 @@ def declare_big_gin(table: Table) -> None:
 def discard(table: Table, card: int) -> None:
     """Discards a card. Gin follows at once; a hand within the limit may then knock."""
     public = table.public
-    seat, trail = table.seats[public.mover], public.trails[public.mover]
+    seat = table.seats[public.mover]
     if not (is_card(card) and (seat.hand & ~public.just_taken) >> card & 1):
         refuse(table.watch, public.mover)
-    _note(table, Action.DISCARD.value, card)
-    seat.hand &= ~(1 << card)
-    trail.known &= ~(1 << card)
-    trail.discarded |= 1 << card
-    add_to_pile(public, card)
+    throw(table, card)
 
     left = deadwood_floor(seat.hand)
     if left <= public.knock_limit:
@@ -104,6 +102,19 @@ def discard(table: Table, card: int) -> None:
         public.phase = Phase.KNOCK.value
     else:
         _end_turn(table)
+
+
+@inlined
+def throw(table: Table, card: int) -> None:
+    """Moves a card from the mover's hand to the pile."""
+    public = table.public
+    trail = public.trails[public.mover]
+    _note(table, Action.DISCARD.value, card)
+    table.seats[public.mover].hand &= ~(1 << card)
+    trail.known &= ~(1 << card)
+    trail.discarded |= 1 << card
+    add_to_pile(public, card)
+    tell_of_move(table, public.mover)
 
 
 @jitable

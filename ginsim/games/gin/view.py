@@ -6,7 +6,7 @@ from ginsim.cards.notation import show_card, show_cards
 from ginsim.cards.sets import DECK, NO_CARD
 from ginsim.engine.state import history_of
 from ginsim.engine.view import SeatView
-from ginsim.games.gin.state import HandResult, Phase, Public, Seat
+from ginsim.games.gin.state import HandResult, Phase, Public, PublicMove, Seat
 from ginsim.jit.kernels import jitable
 from ginsim.jit.view_types import view_type
 
@@ -32,6 +32,11 @@ class EndedHand(NamedTuple):
     defender_deadwood: int
     my_cards: int
     opponent_cards: int
+
+
+@jitable
+def _seen(move: PublicMove, me: int) -> Move:
+    return Move(move.player == me, move.action + 0, move.card + 0)
 
 
 @jitable
@@ -107,11 +112,15 @@ class View(SeatView):
     @property
     def moves(self) -> list[Move]:
         """Every public move of this hand, in order."""
-        public, found = self._public, []
-        for index in range(public.move_count):
-            move = public.moves[index]
-            found.append(Move(move.player == self._seat.player, move.action + 0, move.card + 0))
-        return found
+        public, me = self._public, self._seat.player
+        return [_seen(public.moves[index], me) for index in range(public.move_count)]
+
+    @property
+    def last_move(self) -> Move:
+        """The latest public move. It is an IndexError before the first."""
+        if self._public.move_count == 0:
+            raise IndexError("no move of this hand has been made yet")
+        return _seen(self._public.moves[self._public.move_count - 1], self._seat.player)
 
     @property
     def i_dealt(self) -> bool:

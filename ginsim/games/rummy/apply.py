@@ -1,6 +1,7 @@
-"""Moves cards between stock, pile, hands and table, and writes each move down. Checks nothing."""
+"""Moves cards between stock, pile, hands and table, and makes each move known. Checks nothing."""
 
 from ginsim.cards.sets import NO_CARD
+from ginsim.engine.decisions import tell_of_move
 from ginsim.engine.rng import shuffle, subkey
 from ginsim.engine.state import add_to_pile, announce, log_decision, remove_from_pile
 from ginsim.games.rummy.layout import fitting, value_in, with_meld
@@ -52,6 +53,7 @@ def draw_from_stock(table: Table, action: int) -> bool:
     seat = table.seats[public.mover]
     seat.hand |= 1 << card
     seat.drawn = card
+    tell_of_move(table, public.mover)
     return True
 
 
@@ -68,6 +70,7 @@ def _restock(table: Table) -> None:
     public.restocks += 1
     public.restocked = public.pile_cards
     start_pile(table, size)
+    tell_of_move(table, public.mover)
 
 
 @kernel
@@ -93,6 +96,7 @@ def pick_up(table: Table, card: int) -> None:
     activities = table.counts.players[public.mover].activities
     activities[Activity.PICK_UPS.value] += 1
     activities[Activity.CARDS_PICKED_UP.value] += depth
+    tell_of_move(table, public.mover)
 
 
 @kernel
@@ -113,6 +117,7 @@ def put_down(table: Table, play: int) -> None:
         activities[Activity.LAYOFFS.value] += 1
     _remove_from_hand(table, cards)
     _add_to_table(table, public.mover, cards, play)
+    tell_of_move(table, public.mover)
 
 
 @kernel
@@ -125,6 +130,7 @@ def lay_off_called(table: Table, caller: int, play: int) -> None:
     table.counts.players[caller].activities[Activity.CALLS.value] += 1
     remove_from_pile(public, cards)
     _add_to_table(table, caller, cards, play)
+    tell_of_move(table, caller)
 
 
 @kernel
@@ -135,6 +141,7 @@ def throw(table: Table, card: int) -> None:
     _remove_from_hand(table, 1 << card)
     public.trails[public.mover].discarded |= 1 << card
     lay_on_pile(public, card)
+    tell_of_move(table, public.mover)
 
 
 @kernel
@@ -152,6 +159,9 @@ def _add_to_table(table: Table, player: int, cards: int, meld: int) -> None:
     layout = with_meld(layout_of(public, table.rules), meld)
     public.runs, public.starts, public.sets = layout.runs, layout.starts, layout.sets
     public.fits = fitting(layout)
+    if cards == meld:
+        public.meld_cards[public.meld_count] = lowest_bit(meld)
+        public.meld_count += 1
     trail = public.trails[player]
     trail.put_down |= cards
     trail.points_down += value_in(cards, meld, layout.aces_high)

@@ -51,7 +51,7 @@ def deal(table: Table) -> None:
 
 @jitable
 def _clear_table(public: Public) -> None:
-    public.runs = public.starts = public.sets = public.fits = 0
+    public.runs = public.starts = public.sets = public.meld_count = public.fits = 0
     public.turn = public.move_count = public.restocks = public.restocked = 0
     public.to_place = NO_CARD
     for player in range(public.players):

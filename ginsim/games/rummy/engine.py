@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from ginsim.cards.notation import show_cards
-from ginsim.engine.answers import Question, read_card, read_cards, read_nothing, read_switch
+from ginsim.engine.answers import NEWS, Question, read_card, read_cards, read_nothing, read_switch
 from ginsim.engine.base import Engine
 from ginsim.games.rummy import refusals
 from ginsim.games.rummy.dealing import start_game, step
@@ -41,6 +41,7 @@ class RummyEngine(Engine):
         Ask.CALL: Question("call", False, read_switch),
         Ask.PLACE: Question("place", False, read_cards, _A_PLAY),
         Ask.HAND_ENDED: Question("hand_ended", False, read_nothing),
+        **NEWS,
     }
     hand_columns = (
         *("dealer", "outcome", "went_out", "winner", "points", "turns", "score"),

@@ -127,6 +127,9 @@ class Public(BasePublic):
     starts: int
     sets: int
     """With `runs` and `starts`, the melds on the table as a `Layout` has them."""
+    meld_count: int
+    meld_cards: Annotated[list[Int8], 52 // 3]
+    """One card of each meld, in the order that they were put down."""
     fits: int
     """The cards that could be laid off."""
     restocks: int

@@ -1,7 +1,7 @@
 """The moves of a hand of Rummy, each of which is checked before it is made."""
 
 from ginsim.cards.sets import NO_CARD, is_card
-from ginsim.engine.decisions import answers, ask, refuse
+from ginsim.engine.decisions import answers, ask, refuse, tell_of_move
 from ginsim.engine.game_loop import hand_loop
 from ginsim.games.rummy import apply
 from ginsim.games.rummy.layout import meldable
@@ -87,6 +87,7 @@ def draw(table: Table, card: int) -> None:
         public.trails[public.mover].declined |= 1 << public.upcard
     if not apply.draw_from_stock(table, Action.DRAW.value):
         apply.note(table, public.mover, Action.PASS.value, NO_CARD, 0)
+        tell_of_move(table, public.mover)
         settle(table, Outcome.STOCK_RAN_OUT.value)
 
 

@@ -9,7 +9,7 @@ from ginsim.cards.notation import as_card, show_card, show_cards
 from ginsim.cards.sets import DECK, Card, is_card
 from ginsim.engine.state import history_of
 from ginsim.engine.view import SeatView
-from ginsim.games.rummy.layout import Layout, table_cards, table_melds
+from ginsim.games.rummy.layout import Layout, meld_holding, table_cards
 from ginsim.games.rummy.legality import Turn, layout_of, pick_up_of, turn_of
 from ginsim.games.rummy.seat_order import after, counted_from
 from ginsim.games.rummy.state import Public, Seat
@@ -53,6 +53,12 @@ class EndedHand(NamedTuple):
 
 
 @jitable
+def _seen(public: Public, index: int, me: int) -> Move:
+    move = public.moves[index]
+    return Move(counted_from(public, me, move.player), move.action + 0, move.card + 0, move.cards)
+
+
+@jitable
 def _ended(public: Public, hand: int, me: int) -> EndedHand:
     result, players = history_of(public)[hand], public.players
     return EndedHand(
@@ -91,8 +97,9 @@ class View(SeatView):
 
     @property
     def melds(self) -> list[int]:
-        """The melds on the table, each a set of cards."""
-        return table_melds(self.layout)
+        """The melds on the table, each a set of cards, in the order that they were put down."""
+        layout, public = self.layout, self._public
+        return [meld_holding(layout, public.meld_cards[n] + 0) for n in range(public.meld_count)]
 
     @property
     def table_cards(self) -> int:
@@ -171,12 +178,15 @@ class View(SeatView):
     @property
     def moves(self) -> list[Move]:
         """Every public move of this hand, in order."""
-        found = []
-        for index in range(self._public.move_count):
-            move = self._public.moves[index]
-            player = counted_from(self._public, self._seat.player, move.player)
-            found.append(Move(player, move.action + 0, move.card + 0, move.cards))
-        return found
+        public, me = self._public, self._seat.player
+        return [_seen(public, index, me) for index in range(public.move_count)]
+
+    @property
+    def last_move(self) -> Move:
+        """The latest public move. It is an IndexError before the first."""
+        if self._public.move_count == 0:
+            raise IndexError("no move of this hand has been made yet")
+        return _seen(self._public, self._public.move_count - 1, self._seat.player)
 
     @property
     def earlier_hands(self) -> list[EndedHand]:

@@ -43,7 +43,9 @@ def test_the_view_tells_the_public_story():
     views = []
 
     def player(view, question):
-        views.append({name: getattr(view, name) for name in PROPERTIES if name != "last_hand"})
+        views.append(
+            {name: getattr(view, name) for name in PROPERTIES if not name.startswith("last_")}
+        )
         return view.drawn if question == Ask.DISCARD else 0
 
     answers = iter([1, kit.parse_card("Ks"), 0, kit.parse_card("3c")])

@@ -67,7 +67,9 @@ class Scene:
             apply.lay_on_pile(public, rummy.parse_card(card))
         self.table.pack[: len(stock)] = [rummy.parse_card(card) for card in stock]
         down = self.view.layout
-        for meld in melds:
+        public.meld_count = len(melds)
+        for index, meld in enumerate(melds):
+            public.meld_cards[index] = rummy.first(meld)
             down = layout.with_meld(down, rummy.parse(meld))
         public.runs, public.starts, public.sets, _ = down
         public.fits = layout.fitting(down)

@@ -7,6 +7,7 @@ from games.rummy import referee
 from games.rummy.referee import cards_of, mask_of
 from games.rummy.staging import Scene
 
+from ginsim.games.rummy.state import Ask
 from ginsim.kit import rummy
 
 
@@ -112,3 +113,19 @@ def test_calls_check_their_arguments():
     with pytest.raises(IndexError):
         _ = view.last_hand
     assert not rummy.is_legal(view, -1)
+
+
+def test_cards_may_be_named_to_the_view_and_in_a_play():
+    scene = Scene("rum500", "8s 4c 5c", "9h", pile="6c Kd", melds="5s 6s 7s")
+    view, read = scene.view, scene.engine.questions[Ask.PLAY].read
+    assert rummy.show(view.pick_up("six of clubs")) == "6c Kd"
+    assert rummy.show(rummy.playable(view, ["8s", "4c"])) == "8s"
+    assert read(None, "5s 6s 7s 8s") == read(None, rummy.cards("5s 6s 7s 8s")) == 15 << 52
+    assert read(None, []) == rummy.DONE
+
+
+def test_a_meld_keeps_its_place():
+    scene = Scene("rum500", "4s 2c 3c 4c Ah Qc", "9h", melds="9c 9d 9s | 5s 6s 7s | Jh Qh Kh")
+    scene.run("stock, play 2c 3c 4c, play 4s 5s 6s 7s, play Jh Qh Kh Ah")
+    shown = list(map(rummy.show, scene.view.melds))
+    assert shown == ["9c 9d 9s", "4s 5s 6s 7s", "Ah Jh Qh Kh", "2c 3c 4c"]

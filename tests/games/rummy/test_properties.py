@@ -147,7 +147,7 @@ def test_the_engine_allows_all_that_the_referee_does_and_no_more(rules, seed, pl
 
 def everything_in(view):
     names = [name for name in dir(rummy.View) if isinstance(getattr(rummy.View, name), property)]
-    seen = {name: getattr(view, name) for name in names if name != "last_hand"}
+    seen = {name: getattr(view, name) for name in names if not name.startswith("last_")}
     seen |= {name: bytes(seen[name]) for name in ("rules", "hand_memory", "game_memory")}
     return seen, repr(view), [view.player(player) for player in range(view.players)]
 
