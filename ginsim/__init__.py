@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ginsim.errors import InputError as InputError
     from ginsim.errors import RunError as RunError
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Each name is imported on first use, so that `ginsim --help` and workers start quickly.
 _HOMES = {

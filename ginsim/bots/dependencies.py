@@ -8,26 +8,46 @@ import dis
 import functools
 import hashlib
 import inspect
+import logging
 import random
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from itertools import islice
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 from numba.extending import is_jitted
+from numpy.typing import NDArray
 
 from ginsim.bots.tracebacks import show_line
 from ginsim.bots.user_code import is_users, is_users_class, is_users_module
+from ginsim.jit.exact.kinds import LARGEST_COPIED, MOST_ITEMS
 from ginsim.jit.njit import settings_of
 
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 _CONSTANTS = (bool, int, float, complex, str, bytes, np.generic, np.dtype, range, type(None))
 _NEVER_RANDOM = ("builtins", "ginsim", "math", "typing")
+_PURE = (
+    *("abc", "bisect", "collections", "copy", "dataclasses", "enum", "functools", "heapq"),
+    *("itertools", "numpy", "operator", "statistics"),
+)
+"""Libraries that draw no random numbers, but for numpy.random. They may keep state."""
+_CHANGERS = frozenset(
+    name
+    for cls, fixed in ((list, tuple), (deque, tuple), (set, frozenset), (Counter, MappingProxyType))
+    for name in {*dir(cls), "fill"}
+    - {*dir(fixed), "copy", "most_common", "total", "elements", "maxlen"}
+)
+"""The methods that change a container."""
+_CHANGEABLE = (list, dict, set, deque, np.ndarray)
+_ATOMS = frozenset({bool, int, float, str, type(None)})
+_LONGEST_WORD, _MOST_LINES = 40, 1 << 20
+_ITEM_CHANGES = ("STORE_SUBSCR", "DELETE_SUBSCR", "STORE_SLICE")
 _ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
 # Objects and containers are searched only so far, since one may be a whole model or data set.
-_MOST_ITEMS, _MOST_DEPTH, _MOST_OBJECTS = 200, 8, 20_000
+_MOST_PARTS, _MOST_DEPTH, _MOST_OBJECTS = 200, 8, 20_000
 
 
 class Dependencies:
@@ -45,38 +65,81 @@ class Dependencies:
         """The first line that uses `random` or `numpy.random`."""
         self.uses_libraries = False
         """Whether other code is reached, which might draw on the global generators."""
+        self.may_draw = False
+        """The same, but for libraries that are known not to."""
+        self.texts: set[str] = set()
+        """The short texts among its constants, with which a parameter may be compared."""
+        self.rebound: set[tuple[int, str]] = set()
+        """The globals that a function assigns to, each with the id of its module's dict."""
+        self.changed: set[int] = set()
+        """The ids of the global containers that a function plainly changes."""
+        self.named: set[object] = set()
+        """The globals that are read by name: their ids, and pairs like those of `rebound`."""
+        self.arrays: dict[int, NDArray[Any]] = {}
+        self.held: Counter[int] = Counter()
+        """How often each object is reached, by its id, in any other way than by a global's name."""
         self.complete = True
         """Whether the key covers everything. If not, machine code must not be stored under it."""
         self._hash = hashlib.sha256()
         self._seen: dict[int, tuple[int, object]] = {}
-        self._line, self._depth = ("", 0), 0
+        self._line, self._depth, self._items = ("", 0), 0, 0
         for root in roots:
             self._visit(root)
         self.key = self._hash.hexdigest()[:32]
+
+    @functools.cached_property
+    def _files(self) -> list[str]:
+        return list(dict.fromkeys(function.__code__.co_filename for function in self.functions))
+
+    def number_of(self, file: str, line: int) -> int:
+        """A number for a line of one of `functions`, which machine code can hold, or 0."""
+        return self._files.index(file) * _MOST_LINES + line if file in self._files else 0
+
+    def line_of(self, number: int) -> str | None:
+        """That line, as it is shown."""
+        index, line = divmod(number, _MOST_LINES)
+        return show_line(self._files[index], line) if number > 0 else None
 
     def _note(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode())
 
     def _visit(self, value: Any) -> None:
+        if isinstance(value, _CHANGEABLE):
+            self.held[id(value)] += 1
         if isinstance(value, Enum):
             self._visit((type(value), value.name, value.value))
         elif isinstance(value, _CONSTANTS):
             self._note(type(value), hex(value) if type(value) is int else value)
+            if type(value) is str and len(value) <= _LONGEST_WORD:
+                self.texts.add(value)
         elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            self._note(value.dtype, value.shape, value.strides)
+            self._note(value.dtype, value.shape, value.strides, value.flags.writeable)
             self._hash.update(value.tobytes())
+            self.arrays[id(value)] = value
+            self.complete &= value.nbytes <= LARGEST_COPIED
         elif isinstance(value, tuple | frozenset):
-            self._note(type(value).__name__, getattr(value, "_fields", None), len(value))
-            for item in value if isinstance(value, tuple) else sorted(value, key=repr):
+            self._note(type(value).__name__, len(value))
+            if type(value) not in (tuple, frozenset):
+                self._visit(type(value))
+            for item in value if isinstance(value, tuple) else self._in_order(value):
                 self._visit(item)
         elif isinstance(value, CodeType):
-            self._note(value.co_code, value.co_names, value.co_varnames, value.co_firstlineno)
+            self._note(value.co_code, value.co_names, value.co_varnames, value.co_flags)
+            self._note(value.co_argcount, value.co_posonlyargcount, value.co_kwonlyargcount)
+            self._note(value.co_exceptiontable, value.co_freevars, list(value.co_lines()))
             self._visit(value.co_consts)
         elif id(value) in self._seen:
             self._note(self._seen[id(value)][0])
         else:
             self._seen[id(value)] = len(self._seen), value
             self._visit_object(value)
+
+    def _in_order(self, items: set[Any] | frozenset[Any]) -> list[Any]:
+        """A set's own order shows in a loop. That of texts differs from process to process."""
+        if all(map(_has_steady_hash, items)):
+            self._note(items.__sizeof__())
+            return list(items)
+        return sorted(items, key=repr)
 
     def _visit_object(self, value: Any) -> None:
         if isinstance(value, _GENERATORS):
@@ -93,6 +156,10 @@ class Dependencies:
             self._visit_function(value.py_func)
         elif type(value).__module__.startswith(("llvmlite.", "numba.core.types")):
             self._note(str(value))  # What a type holds besides changes whenever anything compiles.
+        elif isinstance(value, logging.Logger):
+            self._note(value.getEffectiveLevel())
+        elif isinstance(value, functools.partial):
+            self._visit((value.func, value.args, tuple(value.keywords.items())))
         elif isinstance(value, MethodType):
             self._visit((value.__func__, value.__self__))
         elif isinstance(value, type):
@@ -105,7 +172,8 @@ class Dependencies:
             self._note_library(
                 getattr(value, "__module__", None) or "", getattr(value, "__name__", "")
             )
-            if isinstance(owner := getattr(value, "__self__", None), _GENERATORS):
+            owner = getattr(value, "__self__", None)
+            if isinstance(owner, (*_GENERATORS, *_CHANGEABLE, *_CONSTANTS, tuple, frozenset)):
                 self._visit(owner)
         else:
             self._visit_contents(value)
@@ -117,7 +185,9 @@ class Dependencies:
         self._note(module, name)
         if module == "random" or module.startswith("numpy.random"):
             self._note_random()
-        self.uses_libraries |= module.partition(".")[0] not in _NEVER_RANDOM
+        package = module.partition(".")[0].lstrip("_")
+        self.uses_libraries |= package not in _NEVER_RANDOM
+        self.may_draw |= package not in _NEVER_RANDOM + _PURE
 
     def _visit_wrapper(self, wrapper: Any, function: FunctionType) -> None:
         """A function behind a library's decorator, such as lru_cache or numba.vectorize."""
@@ -133,11 +203,29 @@ class Dependencies:
         parts: list[Any] | None = None
         if self._depth < _MOST_DEPTH and len(self._seen) < _MOST_OBJECTS:
             with contextlib.suppress(Exception):  # An object may refuse in any way.
-                parts = _parts(value)
-        self.complete &= parts is not None and len(parts) <= _MOST_ITEMS
+                parts = self._parts(value)
+        self.complete &= parts is not None and self._items <= MOST_ITEMS
+        self.changed |= {id(value)} if isinstance(value, defaultdict) else set()
         self._depth += 1
         self._visit(tuple(parts or ()))
         self._depth -= 1
+
+    def _parts(self, value: Any) -> list[Any]:
+        if not isinstance(value, dict | list | set):
+            reduced = value.__reduce_ex__(2)
+            if isinstance(reduced, str):
+                return [reduced]
+            # The attributes of an object aren't a container that the bot can reach.
+            state = [tuple(each.items()) if type(each) is dict else each for each in reduced[1:3]]
+            return [*state, *map(list, filter(None, reduced[3:5]))]
+        self._items += len(value)
+        items = value.items() if isinstance(value, dict) else value
+        if self._items > MOST_ITEMS:
+            return list(islice(items, _MOST_PARTS))
+        found = self._in_order(value) if isinstance(value, set) else list(items)
+        if len(found) > _MOST_PARTS and _ATOMS.issuperset(map(type, _leaves(found))):
+            return [repr(found)]
+        return [getattr(value, "default_factory", None), *found]
 
     def _visit_module(self, module: ModuleType) -> None:
         if not is_users_module(module):
@@ -145,22 +233,28 @@ class Dependencies:
             return
         self.policies.append(module)
         for name, member in vars(module).items():
-            if isinstance(member, type) or inspect.isroutine(getattr(member, "py_func", member)):
+            if not (name.startswith("__") or isinstance(member, ModuleType)):
                 self._visit((name, member))
 
     def _visit_class(self, cls: type) -> None:
         if not is_users_class(cls):
             self._note_library(cls.__module__, cls.__qualname__)
             return
-        self._note(cls.__name__)
+        self._note(cls.__name__, getattr(cls, "__match_args__", None))
         self._visit((cls.__bases__, getattr(cls.__new__, "__defaults__", None)))
+        is_special = hasattr(cls, "_fields") or issubclass(cls, Enum)
         for key, member in vars(cls).items():
             if key in ("_fields", "_field_defaults", "_member_map_", "__annotations__"):
                 self._note(member)
-            elif not (hasattr(cls, "_fields") or issubclass(cls, Enum)):
-                member = getattr(member, "__func__", getattr(member, "fget", member))
-                if isinstance(member, FunctionType) or not key.startswith("__"):
-                    self._visit(member)
+            elif isinstance(member, property):
+                self._visit((key, member.fget, member.fset))
+            elif isinstance(member := getattr(member, "__func__", member), FunctionType):
+                if is_users(member.__code__.co_filename) or not is_special:
+                    self._visit((key, member))
+            elif isinstance(member, Enum) and is_special:
+                self._visit(tuple(item for item in vars(member).items() if item[0][0] != "_"))
+            elif not (key.startswith("__") or (is_special and _is_machinery(key, member))):
+                self._visit((key, member))
 
     def _visit_function(self, function: FunctionType) -> None:
         self._visit((function.__code__, function.__defaults__))
@@ -173,15 +267,25 @@ class Dependencies:
                 scope[name] = cell.cell_contents
         for code in nested(function.__code__):
             instructions = [i for i in dis.get_instructions(code) if i.opname != "EXTENDED_ARG"]
+            targets = {_start(step) for step in instructions if _changes(step)}
             for index, step in enumerate(instructions):
-                self.uses_libraries |= step.opname == "IMPORT_NAME"
+                if step.opname == "IMPORT_NAME":
+                    self.uses_libraries = self.may_draw = True
+                if step.opname == "STORE_GLOBAL":
+                    self.rebound.add((id(function.__globals__), step.argval))
                 if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and step.argval in scope:
                     line = step.positions and step.positions.lineno
                     self._line = code.co_filename, line or code.co_firstlineno
-                    self._visit_named(scope[step.argval], instructions[index + 1 :], code)
+                    following = instructions[index + 1 :]
+                    value = self._visit_named(scope[step.argval], following, code)
+                    self.named |= {id(value), (id(function.__globals__), step.argval)}
+                    if isinstance(value, _CHANGEABLE):
+                        self.held[id(value)] -= 1
+                        if _start(step) in targets:
+                            self.changed.add(id(value))
 
-    def _visit_named(self, value: Any, following: list[dis.Instruction], code: CodeType) -> None:
-        """Visits what a name such as `LIMIT`, `helper.LIMIT` or `np.random.rand` ends at."""
+    def _visit_named(self, value: Any, following: list[dis.Instruction], code: CodeType) -> Any:
+        """Visits and returns what a name such as `LIMIT` or `np.random.rand` ends at."""
         for step in following:
             if not (isinstance(value, ModuleType) and step.opname in _ATTRIBUTE_LOADS):
                 break
@@ -190,6 +294,7 @@ class Dependencies:
         if isinstance(value, ModuleType):
             # It may go into a variable, whose attributes can only be guessed from the names.
             self._visit(tuple(vars(value).get(name) for name in code.co_names))
+        return value
 
 
 def nested(code: CodeType) -> Iterator[CodeType]:
@@ -200,12 +305,27 @@ def nested(code: CodeType) -> Iterator[CodeType]:
             yield from nested(constant)
 
 
-def _parts(value: Any) -> list[Any]:
-    if isinstance(value, dict | list | set):
-        return list(islice(value.items() if isinstance(value, dict) else value, _MOST_ITEMS + 1))
-    reduced = value.__reduce_ex__(2)
-    return (
-        [reduced]
-        if isinstance(reduced, str)
-        else [*reduced[1:3], *map(list, filter(None, reduced[3:5]))]
-    )
+def _changes(step: dis.Instruction) -> bool:
+    is_method = step.opname in _ATTRIBUTE_LOADS and step.argval in _CHANGERS
+    return is_method or step.opname in _ITEM_CHANGES
+
+
+def _start(step: dis.Instruction) -> object:
+    """Where an instruction's expression starts. That of `a[b] = c` is where `a` is loaded."""
+    return step.positions and (step.positions.lineno, step.positions.col_offset)
+
+
+def _leaves(items: Iterable[Any]) -> Iterator[Any]:
+    for item in items:
+        yield from _leaves(item) if type(item) is tuple else (item,)
+
+
+def _has_steady_hash(value: object) -> bool:
+    if isinstance(value, tuple | frozenset):
+        return all(map(_has_steady_hash, value))
+    return isinstance(value, int | float | np.number)
+
+
+def _is_machinery(key: str, member: object) -> bool:
+    """Whether an enum or a named tuple has this member from its base."""
+    return (key[0] == key[-1] == "_") or type(member).__name__ == "_tuplegetter"

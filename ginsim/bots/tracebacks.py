@@ -58,10 +58,16 @@ def where(error: BaseException) -> str | None:
 
 def where_in_text(text: str, files: Collection[str]) -> str | None:
     """The first line of one of `files` that a compiler's message or a stack dump names."""
+    place = place_in_text(text, files)
+    return show_line(*place) if place else None
+
+
+def place_in_text(text: str, files: Collection[str]) -> tuple[str, int] | None:
+    """The same as a file and a number."""
     by_name = {Path(file).name: file for file in files}
     names = "|".join(map(re.escape, by_name))
     found = re.search(rf"""(?<![\w.-])({names})(?:", line | \(|:)(\d+)""", text) if files else None
-    return show_line(by_name[found[1]], int(found[2])) if found else None
+    return (by_name[found[1]], int(found[2])) if found else None
 
 
 def cause(error: BaseException) -> str:

@@ -1,4 +1,4 @@
-"""Reads what a strategy's function returned, compiled or plain, as the int that engines check."""
+"""Reads what a strategy's function returned as the int that engines check."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
@@ -10,11 +10,6 @@ from ginsim.cards.notation import as_card, as_cards, show_card
 from ginsim.cards.sets import is_card
 from ginsim.engine.decisions import HAND_STARTED, OPPONENT_MOVED
 from ginsim.errors import IllegalMoveError
-from ginsim.jit.exact.functions import OF_ONE_NUMBER
-from ginsim.jit.exact.kinds import BOOLS, INTS, classes, present
-from ginsim.jit.kernels import jitable
-
-_to_int = OF_ONE_NUMBER[int]
 
 T = TypeVar("T")
 
@@ -70,13 +65,12 @@ def converted(convert: Callable[[Any], T], answer: Any) -> T:
         raise IllegalMoveError(repr(answer)) from None
 
 
-for _reader in read_card, read_cards:
-    overload(_reader, strict=False, inline="always")(
-        lambda seat, answer: lambda seat, answer: read_int(seat, answer)
-    )
+# Compiled bots have readers of their own, but leave their melds to the game's.
+overload(read_cards, strict=False, inline="always")(
+    lambda seat, answer: lambda seat, answer: answer
+)
 
 
-@jitable
 def read_nothing(seat: Any, answer: Any) -> int:
     """Ignores the answer."""
     return 0
@@ -95,16 +89,3 @@ def why_not_discarded(hand: int, answer: int) -> str | None:
         return None
     reason = "it had just taken from the pile" if hand >> answer & 1 else "is not in its hand"
     return f"returned {show_card(answer)}, which {reason}"
-
-
-def _compile_reader(reader: Callable[[Any, Any], int], accepted: frozenset[type]) -> None:
-    # An answer of another type doesn't compile, so the plain reader gets to explain it.
-    def choose(seat: Any, answer: Any) -> Any:
-        found = classes(present(answer))
-        return (lambda seat, answer: _to_int(answer)) if found and found <= accepted else None
-
-    overload(reader, strict=False, inline="always")(choose)
-
-
-_compile_reader(read_switch, BOOLS | INTS)
-_compile_reader(read_int, INTS)

@@ -71,10 +71,10 @@ class Policy(Record):
     """A bit for each question that the strategy answers."""
     handed_over: int
     """How many decisions compiled code has left to plain Python."""
+    tripped_at: int
+    """The number of the line on which it last did so, if above 0."""
     heap: int
     """The address of the memory for compiled code's lists and objects, or 0 if it has none yet."""
-    retired: int
-    """Not 0 if it leaves them all, from now on."""
     ints: Annotated[list[int], MAX_PARAMS]
     floats: Annotated[list[float], MAX_PARAMS]
 

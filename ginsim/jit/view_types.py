@@ -44,6 +44,7 @@ def view_type(cls: C) -> C:
     traits = {
         "__module__": cls.__module__,
         "__reduce__": _by_class(cls),
+        "view_class": cls,
         "shown": f"a {cls.__name__}",
     }
     kind = type(name, (ViewType,), traits)

@@ -108,7 +108,7 @@ def _playout_table(
     for player in range(2):
         bot = mine if player == public.mover else theirs
         policy = tables[_PLAYED].seats[player].policy
-        policy.code, policy.questions, policy.retired = bot.code, bot.questions, False
+        policy.code, policy.questions = bot.code, bot.questions
         policy.heap = seat.policy.heap
         policy.timer.credit = 0  # The whole playout is timed, as part of its caller's decision.
         for index in range(len(bot.ints)):

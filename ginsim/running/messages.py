@@ -32,7 +32,7 @@ ENDING_SECONDS = 30.0
 
 Cause = Literal["compiled", "state", "unrepeatable"]
 """Why a player's game came out differently in the audit."""
-Compiling = Literal["always", "if stored", "if stateless"]
+Compiling = Literal["always", "if stored", "if stateless", "if bundled"]
 """Whether to compile a strategy as it is loaded. A run can do so later; and code that keeps state
 is of use only to a run."""
 
@@ -189,6 +189,8 @@ class Seen(NamedTuple):
     """The globals that it changes."""
     handed_over: int
     """The decisions that its compiled code left to plain Python."""
+    tripped_at: str | None
+    """The line on which it last did so."""
     cause: Cause | None
     seconds_to_compile: float | None
     """If it is untried."""

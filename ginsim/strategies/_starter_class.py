@@ -15,7 +15,7 @@ class Params(NamedTuple):
 
 
 class Strategy:
-    """Plain Python, so any library works. Each game gets a fresh instance."""
+    """Each game gets a fresh instance, so keep its state on `self`."""
 
     def __init__(self, params: Params) -> None:
         self.params = params

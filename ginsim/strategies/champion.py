@@ -4,7 +4,7 @@ docs/reference/champion.md gives the method, and `make train` rebuilds the weigh
 """
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -69,12 +69,7 @@ def decide(view: kit.View, params: Params, drawing: bool) -> int:
 
 def plan(view: kit.View, params: Params, hand: int, among: int, taken: int) -> int:
     """The best discard, or NO_CARD to decline. The rest of the turn is kept, to think only once."""
-    return _plan(view, params, hand, among, taken, np.zeros(1, THOUGHT))
-
-
-def _plan(view: kit.View, params: Params, hand: int, among: int, taken: int, room: Any) -> int:
-    # Compiled, a record doesn't keep its array alive, so the caller has to hold `room`.
-    thought, memory = room[0], view.hand_memory
+    thought, memory = np.zeros(1, THOUGHT)[0], view.hand_memory
     senses = Senses(params.score and not view.single_hand, params.style, params.moves)
     recall_stakes(view, thought["stakes"], senses.score)
     think(view, thought, NETS[0], senses, hand, among, taken)

@@ -70,6 +70,17 @@ def test_an_edit_to_a_bot_a_helper_or_its_data_takes_effect():
 
 
 EDITS = {
+    "a long list": ("T = [0] * 999 + [3]", "T[-1]", "+ ["),
+    "a dict's key": ("T = {3: None}", "min(T)", "{"),
+    "a bound method": ("look = {0: 3}.get", "look(0)", "0: "),
+    "a set": ("T = {99, 3}", "min(T)", "99, "),
+    "an object": ("class C: pass\nV = C()\nV.x = 3", "V.x", "x = "),
+    "an enum's method": (
+        "import enum\nclass S(enum.Enum):\n    A = 1\n    def x(self): return 3",
+        "S.A.x()",
+        "return ",
+    ),
+    "a partial": ("import functools\nf = functools.partial(max, 3)", "f(0)", "max, "),
     "an enum": (
         "import enum\nS = enum.Enum('S', 'A3 A8')\nV = S.A3",
         "3 if V == S.A3 else 8",
@@ -90,6 +101,7 @@ EDITS = {
 
 
 @pytest.mark.parametrize(("top", "limit", "before"), EDITS.values(), ids=EDITS)
+@pytest.mark.slow
 def test_any_kind_of_global_is_in_the_key(top, limit, before):
     for value in (3, 8):
         code = top.replace(f"{before}3", f"{before}{value}")
@@ -167,19 +179,14 @@ def test_the_optional_functions_and_histories_work_compiled():
 @pytest.mark.parametrize(
     ("code", "notice"),
     [
+        ({"knock": "return eval('True')"}, "to eval()\n  at "),
         (
-            {"discard": "return max(kit.cards(view.legal_discards), key=lambda card: -card)"},
-            "key=lambda card: -card)\n  mine.py, line 10: instead of a lambda",
+            {"top": "import fractions", "knock": "return fractions.Fraction(1) > 0"},
+            "Fraction(1) > 0",
         ),
-        ({"top": "LIMITS = [4]", "knock": KNOCK_AT.format("LIMITS[0]")}, "LIMITS[0]"),
-        ({"top": "SEEN = 0", "knock": "global SEEN\nSEEN += 1\nreturn True"}, "mine.py, line"),
-        (
-            {"knock": "seen = view.pile\nseen[0] += 0.5\nreturn seen[0] > 0"},
-            "line 15: seen[0] += 0.5",
-        ),
-        ({"top": "import random", "knock": "return random.random() < 0.5"}, "view.random()"),
+        ({"top": "import numpy as np", "knock": "return np.random.rand() < 0.5"}, "mine.py, line"),
     ],
-    ids=["lambda", "global list", "changed global", "a float in a list of ints", "random"],
+    ids=["eval", "a library's class", "numpy.random"],
 )
 def test_what_cannot_be_compiled_faithfully_runs_plain_with_one_notice(code, notice, capfd):
     file = bot("mine.py", **code)
@@ -220,10 +227,10 @@ def test_helpers_may_call_themselves_and_each_other():
         assert set(results.hands.query("knocker == 0").knocker_deadwood) == {0, 2, 4, 6, 8, 10}
 
 
-def test_compiled_code_prints_a_view_and_its_cards_as_python_does(capfd):
+def test_a_compiled_bot_prints_just_what_python_does(capfd):
     file = bot("mine.py", knock="print(view, kit.cards(view.hand))\nreturn True")
     assert compiled(play(file, "simple", hands=20, progress=False))[0]
-    printed = capfd.readouterr().err
+    printed = capfd.readouterr().err.partition("mine made")[0]
     play(file, "simple", hands=20, debug=True)
     assert "opponent holds" in printed and printed == capfd.readouterr().out
 

@@ -41,7 +41,7 @@ def test_every_form_of_the_same_logic_plays_the_same(cli, monkeypatch):
     runs = [ginsim.match((form, {"knock_at": 5}), "greedy", **SIZE) for form in forms]
     assert all(run.hands.equals(runs[0].hands) for run in runs)
     firsts = [run.summary["matchups"][0]["players"][0] for run in runs]
-    assert [player["compiled"] for player in firsts] == [True, False, True, False]
+    assert [player["compiled"] for player in firsts] == [True] * 4
     assert firsts[3]["name"] == "Starter:knock_at=5"
 
 
@@ -60,7 +60,7 @@ print([(p["compiled"], p["win_rate"]["value"]) for p in results.summary["matchup
 """
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
-    assert done.stdout == "started\n[(False, 0.5), (True, 0.5)]\n", done.stderr
+    assert done.stdout == "started\n[(True, 0.5), (True, 0.5)]\n", done.stderr
 
 
 @pytest.mark.slow

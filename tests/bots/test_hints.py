@@ -10,28 +10,7 @@ from support.tables import stack, table
 
 from ginsim import kit
 from ginsim.bots import tracebacks
-from ginsim.bots.compiling import hints
 from ginsim.bots.loading import loader
-
-
-@pytest.mark.parametrize(
-    ("line", "advice"),
-    [
-        ("return sum(1 for card in kit.cards(view.hand))", "put the generator expression in [ ]"),
-        ("return kit.best_by(view.hand, lambda card: view.turn)", "instead of a lambda"),
-        ("return view.hand.bit_count()", "use kit.count"),
-        ("return LIMITS[0]", "make the global LIMITS a tuple"),
-        ("return knock(view, params)", "knock() calls itself"),
-        ("global SEEN", "view.game_memory"),
-    ],
-)
-def test_what_does_not_compile_is_named_with_its_rewrite(line, advice):
-    top = "LIMITS = [4]\nunused = max(LIMITS, key=abs)"
-    module = loader.read(Path(bot("mine.py", top, knock=line)).resolve())[0]
-    (hint,) = hints.for_compiling([module.draw, module.discard, module.knock])
-    number = Path("mine.py").read_text().splitlines().index(f"    {line}") + 1
-    assert hint.startswith(f"mine.py, line {number}: ")
-    assert advice in hint
 
 
 @pytest.mark.parametrize(

@@ -5,17 +5,17 @@ import sys
 import time
 from collections import Counter
 from pathlib import Path
+from textwrap import dedent, indent
 
 import psutil
 import pytest
 from support import grammar
+from support.agreement import Pair
 from support.runs import GINSIM, bot, case, command, ledger_lines, player, wait_for
-from support.tables import sums, table
 
 import ginsim
 from ginsim.bots.compiling import compiler
 from ginsim.bots.loading import loader
-from ginsim.bots.seating import seats
 from ginsim.bots.strategy import Strategy
 from ginsim.games.gin.rules import GIN
 from ginsim.games.registry import engine_of
@@ -97,8 +97,8 @@ TOP = """
             if best is None or kit.value(card) > kit.value(best):
                 best = card
         return -1 if best is None else best + 0
-    def strict(card, *, weight):
-        return card * weight
+    class Shared:
+        seen = []
     def last_digit(number, base=10):
         return number % base
 """
@@ -113,7 +113,7 @@ EXPRESSIONS = [
     ("int(U8[z] - 5)", True),
     ("int(U8[z + 1] + U8[z + 1])", True),
     ("int((ONES[z] > 0) + (ONES[z] > 0))", True),
-    ("int(0.5 if z else 2**60 + 1)", True),
+    ("int(0.5 if z else 2**60 + 1)", False),
     ("float(SINGLES[z] * 0.3), int(filled(np.zeros(1, ROOM)))", False),
     (
         "sorted([z + 21, 11, 5, 1], key=last_digit, reverse=True), max([z, 10], key=last_digit)",
@@ -125,17 +125,14 @@ EXPRESSIONS = [
 
 @pytest.mark.parametrize(("expression", "trips"), EXPRESSIONS)
 @pytest.mark.filterwarnings("ignore")
-def test_each_kind_of_guard_compiles_and_prints_as_python(expression, trips, capsys):
-    strategy = loaded(bot("mine.py", TOP, hand_ended=f"z = view.score * 0\nprint({expression})"))
-    printed, handed_over = [], []
-    for compiled in (True, False):
-        engine = table("simple", "simple", single_hand=True)
-        seats.seat(engine, 0, strategy, {}, compiled)
-        sums(engine, 1)
-        printed.append(capsys.readouterr().out)
-        handed_over.append(engine.table.seats[0].policy.handed_over)
-    assert printed[0] == printed[1] != ""
-    assert handed_over == [2 * trips, 0]
+def test_each_kind_of_guard_gives_pythons_value(expression, trips):
+    draw = (
+        f"def draw(view):\n    z = view.score * 0\n    view.hand_memory[0] = digest(({expression}))"
+    )
+    pair = Pair("mine.py", f"from ginsim import kit\n{dedent(TOP)}{draw}\n    return True\n")
+    ours, pythons, tripped = pair.outcomes([0])
+    assert (ours, tripped) == (pythons, trips)
+    assert pythons[0][0]
 
 
 def test_a_trip_undoes_what_the_decision_wrote_and_drew():
@@ -171,22 +168,17 @@ def test_a_policy_that_trips_in_a_playout_gets_pythons_value():
 @pytest.mark.parametrize(
     ("line", "what"),
     [
-        ("return (view.turn + 1000) is (view.turn + 1000)", "`is`"),
-        ("return list({view.turn, 40, 8})[0] > 9", "a set"),
-        ("return round(view.random(), 1) > 0.5", "this call to round()"),
-        ("ONES[0] = 2; return True", "a change to a global"),
-        ("return np.zeros(1, ROOM)[0]['count'] == 0", "a new array of records"),
-        ("return (ONES[0] if view.turn else 0.5) * SINGLES[0] > 0.5", "np.float32"),
+        ("return view.random() is view.random()", "`is` on a float"),
+        ("return list({'a', 'b', kit.show_card(view.upcard)})[0] > 'a'", "the order of a set"),
+        ("Shared.seen.append(1); Shared().seen[0] = 2; return True", "a change to a global"),
+        ("Shared.seen = [1]; return True", "a change to a global"),
+        ("return SINGLES[0] ** view.turn > 0.5", "np.float32"),
         ("return first(view.hand_memory) > 0", "@njit"),
-        ("groups = [[1], [2]]; groups.append(groups.pop(0)); return True", ".pop"),
-        ("return len([a for a, b in zip([[1], [2]], [1])]) > 0", "zip() over lists of lists"),
-        ("return np.array((1, 0.5))[1] > 0", "without a dtype"),
-        ("return RECORDS.copy()[0]['count'] > 0", "returns records"),
-        ("return view.hand_memory.count(0) > 0", "this method of a view's memory"),
-        ("return kit.best_by(view.hand, strict, 1) > 0", "keyword-only"),
-        ("return len([c for m in [1] for c in kit.cards(c)]) > 0", "before its comprehension"),
+        ("return len(f'{view.turn}') > 1", "len() of a str"),
+        ("return np.linalg.det(np.ones((2, 2))) > 0", "this call to det()"),
+        ("return sorted([{1}, {view.turn}])[0] == {1}", "sorting by sets"),
         ("return view._seat.hand > 0", "._seat"),
-        ("return 2**70 > 1 and view.hand < 1180591620717411303424", "more than 64 bits"),
+        ("return view.hand < 1180591620717411303424", "more than 64 bits"),
     ],
 )
 def test_what_could_differ_is_refused_with_its_line(line, what):
@@ -196,24 +188,31 @@ def test_what_could_differ_is_refused_with_its_line(line, what):
 
 
 @pytest.mark.parametrize(
-    ("body", "what"),
+    "body",
     [
-        ("if DEBUG:\n    yield 1\nreturn True", "a generator"),
-        ("if DEBUG:\n    import math\nreturn math.pi > 3", "math, which is bound"),
-        ("if DEBUG:\n    global SEEN\nSEEN = 1\nreturn True", "a change to a global"),
-        ("path = None\nfor c in range(3):\n    path = (path, c)\nreturn True", "nested so deeply"),
-        ("if DEBUG and view.turn:\n    print(f'{view}')\nreturn True", None),
+        "if DEBUG:\n    yield 1\nreturn True",
+        "if DEBUG:\n    import math\nreturn math.pi > 3",
+        "if DEBUG:\n    global SEEN\nSEEN = 1\nreturn SEEN == 1",
+        "return len([c for m in [1] for c in range(c)]) > 0",
+        "if DEBUG and view.turn:\n    with open('log') as file: pass\nreturn True",
     ],
 )
-def test_a_branch_that_is_switched_off_and_a_type_that_grows(body, what):
-    file = bot("mine.py", "import math\nDEBUG = False", knock=body)
-    why = compiler.why_not_compiled(loaded(file))
-    assert what in why if what else why is None
+def test_a_branch_that_is_switched_off_still_decides_what_names_mean(body):
+    pair = Pair("mine.py", f"import math\nDEBUG = False\ndef draw(view):\n{indent(body, '    ')}\n")
+    ours, pythons, _ = pair.outcomes([0])
+    assert str(ours).partition("0x")[0] == str(pythons).partition("0x")[0]
+
+
+def test_a_kind_that_would_grow_for_ever_is_refused():
+    body = "path = None\nfor c in range(3):\n    path = (path, c)\nreturn True"
+    assert "nested so deeply" in compiler.why_not_compiled(loaded(bot("mine.py", knock=body)))
+    top = "def grown(n, *items): return grown(n - 1, n, *items) if n else len(items)"
+    file = bot("other.py", top, knock="return grown(view.turn) > 3")
+    assert "so many lengths" in compiler.why_not_compiled(loaded(file))
 
 
 def test_code_that_would_take_minutes_to_compile_is_refused_at_once():
-    assert "a generator" in compiler.why_not_compiled(loaded(case("slow_to_compile.py")))
-    long = "".join(f"if view.hand % 997 == {n}:\n    return False\n" for n in range(900))
+    long = "".join(f"if view.hand % 997 == {n}:\n    return False\n" for n in range(2_000))
     assert "so much code" in compiler.why_not_compiled(loaded(bot("mine.py", knock=long)))
 
 
@@ -234,13 +233,16 @@ def test_a_compile_that_goes_on_and_on_is_given_up(monkeypatch, capfd):
     assert (player(results)["compiled"], results.summary["hands"]) == (False, 20)
 
 
-def test_try_and_generators_which_leak_when_compiled_run_plain():
-    assert "compile try" in compiler.why_not_compiled(loaded(case("catches.py")))
-    assert "a generator" in compiler.why_not_compiled(loaded(case("leaves_generator.py")))
+@pytest.mark.parametrize("name", ["catches.py", "leaves_generator.py", "slow_to_compile.py"])
+@pytest.mark.slow
+def test_try_and_generators_compile(name):
+    results = ginsim.match(file := case(name), "simple", games=20, seed=1, jobs=1)
+    assert player(results)["compiled"]
+    assert results.hands.equals(ginsim.match(file, "simple", games=20, seed=1, debug=True).hands)
 
 
 @pytest.mark.slow
-def test_memory_stays_flat_when_each_trip_leaks():
+def test_a_trip_leaks_no_memory():
     draw = "room = np.ones(20_000)\nreturn room[view.turn] * 2**-view.turn > 1"
     file = bot("mine.py", "import numpy as np", draw=draw)
     arguments = ["match", file, "simple", "--hands", "1e9", "--record", "summary", "--jobs", "1"]

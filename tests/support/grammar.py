@@ -1,23 +1,15 @@
 """Random small bots, made of expressions on ints, floats, bools, lists and arrays at their edges.
 
-`python tests/support/grammar.py FIRST LAST` compares those seeds' bots, compiled and plain.
+In tests/, `python -m support.grammar FIRST LAST` compares those seeds' bots with Python.
 """
 
-import contextlib
-import io
 import random
 import sys
 import tempfile
-import warnings
 from collections import Counter
 from pathlib import Path
 
-from ginsim.bots.compiling import compiler
-from ginsim.bots.loading import loader
-from ginsim.bots.strategy import Strategy
-from ginsim.games.gin.rules import GIN
-from ginsim.games.gin.state import Ask
-from ginsim.games.registry import engine_of, resolve
+from support.agreement import Pair
 
 SMALL = [0, 1, -1, 2, -2, 3, 5, -7, 10]
 EDGES = [31, 62, 63, 64, 65, 127, 128, -128, -129, 255, 256, 2**15, 2**31 - 1, -(2**31), 2**32]
@@ -40,8 +32,6 @@ LONG = tuple(n / 7 for n in range(70))
 MIXED = (1, 0.5, True, 2**53 + 1, -3, 0.1)
 def last_digit(x): return x % 10
 def tame(power): return 65 if power > 99 else power  # Python would never finish 2 ** 2**62.
-def discard(view): return 0
-def knock(view): return True
 """ + "".join(f"{name} = np.array({v}, np.{kind})\n" for name, (kind, v) in ARRAYS.items())
 
 # In a rule, {i} is an int, {f} a float, {b} a bool, {n} any number, and {l} and {m} are lists of
@@ -95,6 +85,9 @@ RULES = {
         *("{m}[{i}]", "sum({m})", "max({m})", "np.full(2, {n}, np.float32)[0]"),
         *("(({i} if p else {f}) * {i})", "(({i} if p else {f}) ** tame({i}))", "np.array({m})[-1]"),
         *("np.array(({n}, {n}))[1]", "LONG[{i}]"),
+        *("round({f}, k)", "math.fsum({m})", "sum({n} for x in {m})", "(F64 * {n}).max()"),
+        *("(np.array({l}) / {n})[0]", "np.sum({m})", "(F32 + {n})[k]", "np.exp({n})"),
+        *("(lambda z, by=x: z * by)({n})", "dict(zip({l}, {m})).get({n}, {n})"),
     ],
     "b": [
         *(f"({{n}} {sign} {{n}})" for sign in ["<", "<=", "==", "!=", ">", ">="]),
@@ -107,9 +100,16 @@ RULES = {
         *("sorted({l})", "sorted({l}, key=last_digit)", "sorted({l}, key=last_digit, reverse=p)"),
         *("{l}[{i}:]", "{l}[{i}:{i}:{i}]", "({l} + {l})", "[{i}, {i}]", "{l}[::-1]"),
         *("[a * c for a in {l} if {b}]", "[a + b for a, b in enumerate({l}, {i})]"),
-        "[a - b for a, b in zip({l}, I8)]",
+        *("[a - b for a, b in zip({l}, I8)]", "list(set({l}))", "list(set({l}) - set({l}))"),
+        *("list(dict.fromkeys({l}))", "[*{l}, {i}]", "(I32 + {i}).tolist()", "list(U8[{l}])"),
     ],
-    "m": ["sorted({m})", "[{n}, {f}]", "[{f} for x in {m}]", "[x * a for a in {l}]"],
+    "m": [
+        "list(set({m}))",
+        "sorted({m})",
+        "[{n}, {f}]",
+        "[{f} for x in {m}]",
+        "[x * a for a in {l}]",
+    ],
 }
 STATEMENTS = [
     "a = {i}",
@@ -138,7 +138,7 @@ STATEMENTS = [
 
 
 def source(seed):
-    """A bot whose draw() works on the first numbers of its game memory, and prints a result."""
+    """A bot whose draw() works on the first numbers of its game memory, and stores a digest."""
     chance = random.Random(seed)
 
     def filled(rule, depth):
@@ -158,7 +158,7 @@ def source(seed):
         *(filled(chance.choice(STATEMENTS), 1) for _ in range(chance.randrange(3))),
         f"whole, real = {filled(chance.choice(RULES['i'] + RULES['b']), 1)}, x",
         f"real = {expression('f', 2)}" if chance.random() < 0.6 else "",
-        "print(int(whole), float(real) + 0.0, int(a), int(b), int(c), bool(p))",
+        "view.game_memory[20] = digest((whole, real, a, b, c, p))",
         "return True",
     ]
     body = "\n".join(lines).replace("\n", "\n    ")
@@ -167,36 +167,17 @@ def source(seed):
 
 def compare(seed, folder):
     """Counts the inputs that were `compiled` or `handed over`, and those that were `wrong`."""
-    path = Path(folder, f"bot_{seed}.py").resolve()
-    path.write_text(source(seed))
-    strategy = Strategy(path.stem, loader.read(path)[0], engine_of(GIN))
-    if compiler.why_not_compiled(strategy):
+    pair = Pair(Path(folder, f"bot_{seed}.py"), source(seed))
+    if pair.refusal:
+        assert "no fault" not in pair.refusal, source(seed)
         return Counter(refused=1)
-    engine = engine_of(GIN)(resolve("standard", {})[1], 2, seed, False)
-    public, seat = engine.table.public, engine.table.seats[0]
-    compiled, chance, counts = compiler.adapter(strategy), random.Random(seed), Counter()
-
-    def outcome(given, decide):
-        memory = seat.memory
-        memory.hand_memory[:] = memory.game_memory[:] = given * 8
-        memory.stream.used = 0
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
-            try:
-                decide()
-            except Exception as error:
-                return repr(error)
-        return printed.getvalue(), memory.hand_memory[:], memory.game_memory[:], memory.stream.used
-
-    with warnings.catch_warnings(action="ignore"):
-        for _ in range(300):
-            edges = chance.choice([0, 0.15, 0.5])
-            given = [chance.choice(EDGES if chance.random() < edges else SMALL) for _ in range(3)]
-            given += [chance.randrange(48) for _ in range(5)]
-            before = seat.policy.handed_over
-            ours = outcome(given, lambda: compiled(public, seat, int(Ask.DRAW)))
-            pythons = outcome(given, lambda: strategy.module.draw(engine.views[0]))
-            counts["compiled" if seat.policy.handed_over == before else "handed over"] += 1
-            counts["wrong"] += ours != pythons
+    chance, counts = random.Random(seed), Counter()
+    for _ in range(300):
+        edges = chance.choice([0, 0.15, 0.5])
+        given = [chance.choice(EDGES if chance.random() < edges else SMALL) for _ in range(3)]
+        ours, pythons, tripped = pair.outcomes(given + [chance.randrange(48) for _ in range(5)])
+        counts["handed over" if tripped else "compiled"] += 1
+        counts["wrong"] += ours != pythons
     return counts
 
 

@@ -1,106 +1,68 @@
-"""Compiles a strategy's translated functions, behind a generated adapter."""
+"""Compiles a strategy, behind an adapter that the engine calls."""
 
 import contextlib
-import re
+import dataclasses
 import warnings
 from collections.abc import Mapping
 from functools import cache
 from types import ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from numba import TypingError, UnsupportedBytecodeError, UnsupportedError, types
+from numba import types
 
-from ginsim.bots.compiling import fallback, hints
+from ginsim.bots.compiling import fallback
 from ginsim.bots.compiling.translation.definitions import RefusedError
-from ginsim.bots.compiling.translation.names import is_in_kit, is_named_tuple, is_own
-from ginsim.bots.compiling.translation.program import Program
 from ginsim.bots.naming.params import Value
 from ginsim.bots.strategy import Strategy
-from ginsim.bots.tracebacks import show_line, where_in_text
+from ginsim.bots.tracebacks import show_line
 from ginsim.engine.base import Engine
+from ginsim.engine.decisions import NEW_GAME
 from ginsim.errors import InputError, InternalError
 from ginsim.jit import disk_cache
-from ginsim.jit.exact.kinds import REFUSAL
+from ginsim.jit.exact import heap
+from ginsim.jit.exact.kinds import Kind, label
+from ginsim.jit.exact.lowering import entrance
 from ginsim.jit.kernels import Kernel
 from ginsim.jit.records import numba_type
 
-_PARAM_READERS = {
-    int: "seat.policy.ints[{}]",
-    bool: "seat.policy.ints[{}] != 0",
-    float: "seat.policy.floats[{}]",
-}
-_ADAPTER = """
+_ENTER = f"enter(seat.policy, question == {NEW_GAME}, View(public, seat), seat, question)"
+_KEEPING = f"""
+def decide(public, seat, question):
+    return {_ENTER}
+"""
+_HANDING_OVER = f"""
 def decide(public, seat, question):
     used = begin(seat.memory)
-    if not seat.policy.retired:
-        view, params = View(public, seat), Params({values})
-        try:
-            {answers}
-        except Exception:
-            pass
-    return in_python(({number}, public, seat, question, used))
+    try:
+        return {_ENTER}
+    except Exception:
+        pass
+    return in_python((NUMBER, public, seat, question, used))
 """
-_UNSUPPORTED = RefusedError, UnsupportedError, UnsupportedBytecodeError
-_THE_STRATEGYS = *_UNSUPPORTED, TypingError, TypeError, ValueError
-"""What a strategy's own code can bring about while it is compiled."""
-_REASON = re.compile(re.escape(REFUSAL).replace(r"\{\}", "(.*?)") + "$", re.M)
+
+_heaps: WeakKeyDictionary[Engine, dict[int, object]] = WeakKeyDictionary()
+"""Keeps alive the heap of each player that has its own."""
 
 
 @cache
 def why_not_compiled(strategy: Strategy) -> str | None:
     """Compiles the strategy if it can, and otherwise says what prevents it."""
-    dependencies = strategy.dependencies
-    if dependencies.random_at:
-        return (
-            "it uses a random generator, whose numbers would differ once compiled "
-            f"(view.random() and view.random_below() do compile)\n  at {dependencies.random_at}"
-        )
-    if strategy.cls:
-        return "it is a class"
     name = _verdict_name(strategy)
     if stored := disk_cache.read(name):
         return stored.decode()
+    why = ""
     try:
         address(strategy)
-    except _THE_STRATEGYS as error:
-        why = "\n  ".join(
-            [_obstacle(strategy, error), *hints.for_compiling(dependencies.functions)]
-        )
-        if isinstance(error, TypingError) and dependencies.complete:
-            disk_cache.write(name, why.encode())
-        return why
+    except RefusedError as error:
+        why = f"ginsim doesn't compile {error}"
+        why += f"\n  at {show_line(error.file, error.line)}" if error.file else ""
     except (Exception, InternalError) as error:
         said = f"{type(error).__name__}: {error}".splitlines()[0]
         return f"ginsim's compiler failed, through no fault of the strategy ({said})"
-    if dependencies.complete:
-        disk_cache.write(name, b"")
-    return None
-
-
-def _obstacle(strategy: Strategy, error: Exception) -> str:
-    if isinstance(error, RefusedError):
-        return f"ginsim doesn't compile {error}\n  at {show_line(error.file, error.line)}"
-    files = {function.__code__.co_filename for function in strategy.dependencies.functions}
-    place, reason = where_in_text(str(error), files), _REASON.search(str(error))
-    if reason:
-        why = f"ginsim doesn't compile {reason[1]}"
-    elif place:
-        why = "Numba can't compile this line"
-    else:
-        why = "Numba can't compile what its functions return, or how they are defined"
-    return f"{why}\n  at {place}" if place else why
-
-
-def draws_random_numbers(strategy: Strategy) -> bool:
-    """Whether it might draw on Python's or NumPy's global generator, compiled or not."""
-    dependencies = strategy.dependencies
-    if dependencies.random_at or strategy.cls or not dependencies.uses_libraries:
-        return bool(dependencies.random_at or dependencies.uses_libraries)
-    try:
-        adapter(strategy)
-    except (RefusedError, TypeError):
-        return True
-    return False
+    if strategy.dependencies.complete:
+        disk_cache.write(name, why.encode())
+    return why or None
 
 
 def keeps_state(strategy: Strategy) -> bool:
@@ -108,7 +70,9 @@ def keeps_state(strategy: Strategy) -> bool:
 
     Plain Python then can't take over within a game, so a trip is a TripError in play.
     """
-    return bool(strategy.cls or strategy.dependencies.random_at)
+    found, params = strategy.dependencies, strategy.params_type
+    changes_params = dataclasses.is_dataclass(params) and not params.__dataclass_params__.frozen  # type: ignore[union-attr]
+    return bool(strategy.cls or found.random_at or found.rebound or found.changed or changes_params)
 
 
 def seat(engine: Engine, player: int, strategy: Strategy, params: Mapping[str, Value]) -> None:
@@ -116,8 +80,12 @@ def seat(engine: Engine, player: int, strategy: Strategy, params: Mapping[str, V
     policy = engine.table.seats[player].policy
     policy.code = address(strategy)
     policy.questions = sum(1 << code for code in strategy.functions)
+    if keeps_state(strategy):
+        _heaps.setdefault(engine, {})[player] = own = heap.new()
+        policy.heap, policy.questions = own.ctypes.data, policy.questions | 1 << NEW_GAME
     for index, (key, param) in enumerate(strategy.params.items()):
-        (policy.floats if param.kind is float else policy.ints)[index] = params[key]
+        value = label(params[key]) if param.kind is str else params[key]
+        (policy.floats if param.kind is float else policy.ints)[index] = value
 
 
 def is_stored(strategy: Strategy) -> bool:
@@ -131,12 +99,8 @@ def seconds_to_compile(strategy: Strategy) -> float:
 
 
 def _verdict_name(strategy: Strategy) -> str:
-    dependencies = strategy.dependencies
-    codes = (function.__code__ for function in dependencies.functions)
-    lines = [(code.co_filename, list(code.co_lines())) for code in codes]
-    return disk_cache.digest(
-        "verdict", dependencies.key, lines, strategy.engine, list(strategy.functions)
-    )
+    key = strategy.dependencies.key
+    return disk_cache.digest("verdict", key, strategy.engine, list(strategy.functions))
 
 
 def address(strategy: Strategy) -> int:
@@ -159,34 +123,18 @@ def imported(module: ModuleType, engine: type[Engine]) -> Strategy:
 @cache
 def adapter(strategy: Strategy) -> Kernel:
     """The function that the engine calls, which puts each question to the strategy."""
-    dependencies, engine = strategy.dependencies, strategy.engine
-    if any(param.kind is str for param in strategy.params.values()):
-        raise TypeError("it has a parameter that is a string")
-    if not is_named_tuple(strategy.params_type):
-        raise TypeError("its Params replace methods of tuples")
-    program, answers = Program(dependencies.key), []
-    scope: dict[str, Any] = vars(fallback) | {"View": engine.view_type}
-    scope |= {"Params": strategy.params_type, "__name__": __name__}
-    for code, function in strategy.functions.items():
-        if not (is_own(function) or is_in_kit(function)):
-            raise TypeError(f"{function!r} is no plain function")
-        answer = program.translate(function) if is_own(function) else function
-        scope |= {f"answer_{code}": answer, f"read_{code}": engine.questions[code].read}
-        arguments = "view, params" if strategy.takes_params(code) else "view"
-        answers.append(
-            f"if question == {code}: return read_{code}(seat, answer_{code}({arguments}))"
-        )
-    values = [_PARAM_READERS[p.kind].format(i) for i, p in enumerate(strategy.params.values())]
-    key = disk_cache.digest(
-        engine.game.name, dependencies.key, answers, values, _policy_keys(strategy)
-    )
-    number = int(key[:15], 16)
-    source = _ADAPTER.format(
-        values=", ".join(values),
-        answers="\n            ".join(answers),
-        number=number,
-    )
-    exec(source, scope)
+    dependencies, engine, keeps = strategy.dependencies, strategy.engine, keeps_state(strategy)
+
+    def translate(kinds: list[Kind]) -> Any:
+        from ginsim.bots.compiling import questions  # Stored code needs none of the translator.
+
+        return questions.translated_for(strategy, kinds, keeps)
+
+    shape = [(code, strategy.takes_params(code)) for code in strategy.functions]
+    key = disk_cache.digest(engine.game.name, dependencies.key, shape, _policy_keys(strategy))
+    scope: dict[str, Any] = vars(fallback) | {"View": engine.view_type, "__name__": __name__}
+    scope |= {"enter": entrance(translate, keeps), "NUMBER": (number := int(key[:15], 16))}
+    exec(_KEEPING if keeps else _HANDING_OVER, scope)
     scope["decide"].__qualname__ += f"_{key}"
     fallback.strategies[number] = strategy
     return Kernel(scope["decide"], stored=dependencies.complete, whole=True)
@@ -196,7 +144,7 @@ def _policy_keys(strategy: Strategy) -> list[str]:
     """Makes the adapters of a strategy's policies, whose stored code may need plain Python too."""
     keys = []
     for module in strategy.dependencies.policies:
-        with contextlib.suppress(InputError, RefusedError):
+        with contextlib.suppress(InputError):
             policy = imported(module, strategy.engine)
             if module not in policy.dependencies.policies:
                 adapter(policy)

@@ -7,38 +7,14 @@ is undone, plain Python finds the seat as the game so far has left it.
 from typing import Any
 
 from ginsim.bots.strategy import Strategy
-from ginsim.engine.decisions import MEMORY_SIZE, Memory, Undo
+from ginsim.engine.decisions import MEMORY_SIZE, Memory, Policy, Undo
 from ginsim.jit import view_types
 from ginsim.jit.calls import by_name
+from ginsim.jit.exact.kinds import labelled
 from ginsim.jit.kernels import inlined
-
-_TRIPS_A_LOOK = 64
-_MOST_LEAKED_BYTES = 64 << 20
 
 strategies: dict[int, Strategy] = {}
 """Those that are compiled, by the number that their machine code gives for itself."""
-
-
-class _Leak:
-    """Numba frees nothing when compiled code raises, so a strategy that trips often may grow."""
-
-    def __init__(self) -> None:
-        self._trips = self._first = 0
-        self._large = False
-
-    def is_large(self) -> bool:
-        """Counts a trip, and says whether it is time for the machine code to retire."""
-        self._trips += 1
-        if not self._large and self._trips % _TRIPS_A_LOOK == 0:
-            import psutil
-
-            resident = psutil.Process().memory_info().rss
-            self._first = self._first or resident
-            self._large = resident - self._first > _MOST_LEAKED_BYTES
-        return self._large
-
-
-_leaks: dict[int, _Leak] = {}
 
 
 @inlined
@@ -57,15 +33,20 @@ def _decide(number: int, public_at: int, seat_at: int, question: int, used: int)
     _undo(memory.hand_memory, memory.hand_undo)
     _undo(memory.game_memory, memory.game_undo)
     policy.handed_over += 1
-    policy.retired = _leaks.setdefault(number, _Leak()).is_large()
     arguments: list[Any] = [view]
     if strategy.takes_params(question):
         values = (
-            policy.floats[index] if param.kind is float else param.kind(policy.ints[index])
+            _value(policy, index, param.kind)
             for index, param in enumerate(strategy.params.values())
         )
-        arguments.append(strategy.params_type(*values))
+        arguments.append(strategy.params_type(**dict(zip(strategy.params, values, strict=True))))
     return strategy.engine.questions[question].read(seat, strategy.functions[question](*arguments))
+
+
+def _value(policy: Policy, index: int, kind: type) -> Any:
+    if kind is str:
+        return labelled[policy.ints[index]]
+    return policy.floats[index] if kind is float else kind(policy.ints[index])
 
 
 def _undo(memory: list[int], undo: Undo) -> None:

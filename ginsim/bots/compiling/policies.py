@@ -42,7 +42,14 @@ def policy_of(bot: Bot) -> CompiledBot:
 @cache
 def _compiled(module: ModuleType) -> Strategy:
     strategy = compiler.imported(module, GinEngine)
-    if reason := "it is a class" if strategy.cls else compiler.why_not_compiled(strategy):
+    if compiler.keeps_state(strategy):
+        raise ValueError(
+            f"the policy {strategy.name} must be functions that use neither `random` nor a global "
+            "that changes"
+        )
+    if any(param.kind is str for param in strategy.params.values()):
+        raise ValueError(f"the policy {strategy.name} can't have a parameter that is a string")
+    if reason := compiler.why_not_compiled(strategy):
         raise ValueError(f"the policy {strategy.name} must compile, but {reason}")
     return strategy
 

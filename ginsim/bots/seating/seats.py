@@ -93,7 +93,8 @@ def _plain(
             extras[code] = strategy.params_type(**params) if given else None
 
     def start_afresh() -> Strategy:
-        if (strategy := renew()) is not seated:
+        # Parameters that are no tuple may have been changed in play.
+        if (strategy := renew()) is not seated or not issubclass(strategy.params_type, tuple):
             bind(strategy)
         if isolation.seeded:
             _seed(own_seat.memory.stream.key, strategy.dependencies.generators)

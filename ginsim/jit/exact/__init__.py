@@ -1,5 +1,6 @@
-"""Operations that mean in compiled code just what they mean in Python.
+"""Machine code that means just what Python means, for the bots that ginsim translates.
 
-Each one refuses to compile for types that it isn't sure of, and trips, by raising an exception, on
-values for which machine arithmetic would differ. Bots are translated into these.
+An operation takes the kinds of its arguments, and gives the kind of its result and a function that
+emits it. It refuses kinds that it isn't sure of. Its code trips on values for which the machine
+would differ from Python, and wherever Python would raise an error.
 """

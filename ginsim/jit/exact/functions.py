@@ -1,111 +1,70 @@
 """Python's functions of one number: int(), float(), round() and those of `math`."""
 
 import math
-import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import numpy as np
 from numba import types
-from numba.extending import intrinsic, overload
 
-from ginsim.jit.exact.arithmetic import from_c_library, result_classes
-from ginsim.jit.exact.kinds import (
-    FLOATS,
-    TripError,
-    Typed,
-    classes,
-    present,
-    refuse,
-    require,
-    widened,
-    within,
-)
+from ginsim.jit.exact.arithmetic import converted, from_c_library, result_class
+from ginsim.jit.exact.kinds import BOOL, FLOAT, FLOATS, INT, NUMBERS, Number, Operation, Typed
+from ginsim.jit.exact.machine import Machine
 
 _BELOW_64_BITS = math.nextafter(2.0**63, 0)
 _IN_C = "sqrt exp expm1 log log2 log10 log1p sin cos tan atan sinh cosh tanh erf fabs"
 
 
-def _to_int(function: Callable[..., Any], instruction: str) -> Any:
-    def typed(typing_context: Any, value: Any) -> Typed:
-        kind = present(value)
-        result_classes(function, kind)
+def _to_int(function: Callable[..., Any], instruction: str, kind: Number) -> Typed:
+    result_class(function, kind)
 
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            if not classes(kind) & FLOATS:
-                whole = widened(context, builder, args[0], kind, types.int64)
-                if function in (math.floor, math.ceil) and classes(kind) != {int}:
-                    widened(context, builder, args[0], kind, types.float64)  # NumPy's go that way.
-                return whole
-            real = widened(context, builder, args[0], kind, types.float64)
-            require(context, builder, within(builder, real, -_BELOW_64_BITS, _BELOW_64_BITS))
-            rounding = builder.module.declare_intrinsic(instruction, [real.type])
-            return context.cast(builder, builder.call(rounding, [real]), types.float64, types.int64)
+    def emit(m: Machine, value: Any) -> Any:
+        if kind.cls not in FLOATS:
+            if function in (math.floor, math.ceil) and kind != INT:
+                m.widened(value, kind, types.float64)  # NumPy's go that way.
+            return m.widened(value, kind)
+        real = m.widened(value, kind, types.float64)
+        m.require(m.within(real, -_BELOW_64_BITS, _BELOW_64_BITS))
+        rounding = m.builder.module.declare_intrinsic(instruction, [real.type])
+        return m.context.cast(
+            m.builder, m.builder.call(rounding, [real]), types.float64, types.int64
+        )
 
-        return types.int64(kind), emit
-
-    return intrinsic(typed)
+    return INT, emit
 
 
-def _of_float(result: Any, compute: Callable[[Any, Any, Any], Any]) -> Any:
-    def typed(typing_context: Any, value: Any) -> Typed:
-        kind = present(value)
-        result_classes(float, kind)
-
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            real = widened(context, builder, args[0], kind, types.float64)
-            return compute(context, builder, real)
-
-        return result(kind), emit
-
-    return intrinsic(typed)
+def _of_float(result: Number, compute: Callable[[Machine, Any], Any], kind: Number) -> Typed:
+    result_class(float, kind)
+    return result, lambda m, value: compute(m, m.widened(value, kind, types.float64))
 
 
-def _in_c(name: str) -> Any:
-    return _of_float(
-        types.float64, lambda context, builder, real: from_c_library(context, builder, name, real)
-    )
+def _in_c(name: str) -> Operation:
+    return partial(_of_float, FLOAT, lambda m, real: from_c_library(m, name, real))
 
 
-def _test(function: Callable[[float], bool]) -> Any:
+def _test(function: Callable[[float], bool]) -> Operation:
     signature = types.boolean(types.float64)
-    return _of_float(
-        types.boolean,
-        lambda context, builder, real: context.get_function(function, signature)(builder, [real]),
+    return partial(
+        _of_float,
+        BOOL,
+        lambda m, real: m.context.get_function(function, signature)(m.builder, [real]),
     )
 
 
-to_float = _of_float(types.float64, lambda context, builder, real: real)
+def _to_numpy(cls: type, kind: Number) -> Typed:
+    result_class(cls, kind)
+    return Number(cls), lambda m, value: converted(m, value, kind, Number(cls))
 
-OF_ONE_NUMBER: dict[Any, Any] = {
-    int: _to_int(int, "llvm.trunc"),
-    round: _to_int(round, "llvm.rint"),
-    math.floor: _to_int(math.floor, "llvm.floor"),
-    math.ceil: _to_int(math.ceil, "llvm.ceil"),
-    float: to_float,
+
+OF_ONE_NUMBER: dict[Any, Operation] = {
+    **{cls: partial(_to_numpy, cls) for cls in NUMBERS - {bool, int, float}},
+    int: partial(_to_int, int, "llvm.trunc"),
+    round: partial(_to_int, round, "llvm.rint"),
+    math.trunc: partial(_to_int, math.trunc, "llvm.trunc"),
+    math.floor: partial(_to_int, math.floor, "llvm.floor"),
+    math.ceil: partial(_to_int, math.ceil, "llvm.ceil"),
+    float: partial(_of_float, FLOAT, lambda m, real: real),
     **{function: _test(function) for function in (math.isnan, math.isinf, math.isfinite)},
     **{getattr(math, name): _in_c(name) for name in _IN_C.split()},
 }
-"""The intrinsic that stands for each function."""
-
-
-def lost_in_sum(total: Any, item: Any) -> Any:
-    """What adding an item loses to rounding, where Python's sum() makes up for that."""
-
-
-@overload(lost_in_sum, strict=False)  # type: ignore[untyped-decorator]
-def _lost_in_sum(total: Any, item: Any) -> Any:
-    if sys.version_info < (3, 12) or float not in classes(item):
-        return lambda total, item: 0
-    if classes(item) != {float}:
-        refuse("sum() of floats mixed with other numbers")
-
-    def neumaier(total: Any, item: float) -> float:
-        before = to_float(total)
-        after: float = before + item
-        if not np.isfinite(after):
-            raise TripError
-        lost: float = before - after + item if abs(before) >= abs(item) else item - after + before
-        return lost
-
-    return neumaier
+"""The operation that stands for each function."""

@@ -24,6 +24,8 @@ from ginsim.running.scheduling import runner
 from ginsim.running.storage.manifest import Manifest, Matchup
 from ginsim.running.storage.run import Run
 
+_WISHES: dict[str, Compiling] = {"": "if stored", "always": "always", "never": "if bundled"}
+
 
 class Plan:
     """An experiment with its seed, rules and strategies settled, and all that can be checked so."""
@@ -61,8 +63,10 @@ class Plan:
         compile_all: bool = False,
     ) -> None:
         """Has the strategies loaded. Unless told to `compile_all`, it leaves that to play."""
-        compile_all |= os.environ.get("GINSIM_COMPILE") == "always"
-        compiling: Compiling = "always" if compile_all else "if stored"
+        wish = os.environ.get("GINSIM_COMPILE", "")
+        if wish not in _WISHES:
+            raise InputError(f"GINSIM_COMPILE must be always or never, not {wish!r}.")
+        compiling = "always" if compile_all else _WISHES[wish]
         memory = self.experiment.memory_bytes
         self.roster.prepare(executor, self.rules, self.first_point(), memory, meanwhile, compiling)
 

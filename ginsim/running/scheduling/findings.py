@@ -41,6 +41,7 @@ class Findings:
         self.changed: dict[str, list[str]] = {}
         """The globals that each changes during play."""
         self.miscompiled: set[str] = set()
+        self._tripped_at: dict[str, str] = {}
         self.compiling: dict[str, Future[str | None]] = {}
         """The untried ones that a worker is compiling."""
         self.why_plain: dict[str, str] = {}
@@ -57,6 +58,8 @@ class Findings:
             if seen.changed:
                 self.changed.setdefault(key, seen.changed)
             self._handed_over[key] += seen.handed_over
+            if seen.tripped_at:
+                self._tripped_at[key] = f"\n  at {seen.tripped_at}"
             self._decisions[key] += played.decisions
             if seen.cause and self._mend(key, seen.cause):
                 revised = True
@@ -116,6 +119,7 @@ class Findings:
         if self._handed_over[key] > _NOTICED_SHARE * self._decisions[key]:
             return (
                 f"made {self._handed_over[key]:,} decisions as plain Python, which is slower. "
-                "Some needed an int beyond 64 bits, an int to a negative power, or the like."
+                "Some printed, caught an error, needed an int beyond 64 bits, or the like."
+                + self._tripped_at.get(key, "")
             )
         return None

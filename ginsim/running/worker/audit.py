@@ -106,6 +106,8 @@ class Auditor:
         self._owed: dict[str, Effort] = {}
         """What is left to do for newly compiled code, by its name in the disk cache."""
         self._import_seconds: dict[str, float] = {}
+        self.changed: dict[str, list[str]] = {}
+        """The globals that each strategy changes here, since its machine code only has copies."""
 
     def give_up(self, seconds: float) -> None:
         """An audit has hung or come to nothing, so the next must be worth that much."""
@@ -180,10 +182,11 @@ class Auditor:
     def _copy(self, setup: Setup, player: int) -> Copy:
         """A player's modules, imported afresh unless that does harm or takes too long."""
         worker, source = self._worker, setup.entrants[player].source
-        compiled, seconds = worker.is_compiled(setup, player), self._import_seconds.get(source)
+        compiled = worker.is_always_compiled(setup, player)
+        seconds = self._import_seconds.get(source)
         # A second import would empty its log, or find its database locked.
         if source not in worker.acts_on_import:
-            # What compiles can't change its globals, so a copy of it stays as good as new.
+            # Such a strategy can't change its globals, so a copy of it stays as good as new.
             if compiled and seconds is not None:
                 return worker.own_copy(setup, player, "audit")
             if seconds is None or seconds < max(self._credit, _LEAST_SECONDS):
@@ -204,6 +207,9 @@ class Auditor:
         worker, players = self._worker, range(len(setup.entrants))
         copies = [self._copy(setup, player) for player in players]
         plain = [copies[p] for p in players if not worker.is_compiled(setup, p)]
+        changing = [copies[p] for p in players if not worker.is_always_compiled(setup, p)]
+        for entrant, copy in zip(setup.entrants, copies, strict=True):
+            self.changed[entrant.source] = copy.state.changed
         engine, began, done = worker.table(setup, copies), self._clock(), 0.0
         deadline = began + max(least.seconds, self._credit) + leeway
 
@@ -214,7 +220,7 @@ class Auditor:
 
         with contextlib.suppress(_OutOfTime), wrap_callbacks(engine, in_time):
             for game, hands in sample:
-                for copy in plain:
+                for copy in changing:
                     copy.state.look()
                 if not _is_same(worker, setup, engine, (game, hands)):
                     return game, done

@@ -76,6 +76,8 @@ def row_of(engine: Engine, values: list[Any]) -> list[Any]:
 def _steps(worker: WorkerState, setup: Setup, engine: Engine, game: int) -> list[Step]:
     """Each decision of a game and each hand's result, up to any fault. After a trip, none."""
     steps: list[Step] = []
+    for copy in worker.copies(setup, "audit"):
+        copy.state.look()
 
     def add(log: NDArray[Any]) -> None:
         steps.extend(zip(log["player"].tolist(), log.tolist(), strict=True))

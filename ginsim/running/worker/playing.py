@@ -47,9 +47,17 @@ def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
         worker.status.flags[RETIRING] = 1  # It has loaded many large strategies, or one leaks.
     sources = [worker.source(setup, player) for player in players]
     uses = [loader.as_originals(source, worker.uses[source.digest]) for source in sources]
+    changed = [
+        copy.state.changed or worker.kept(Auditor).changed.get(source.digest, [])
+        for copy, source in zip(worker.copies(setup), sources, strict=True)
+    ]
+    lines = {
+        p: worker.strategy(setup, p).dependencies.line_of(engine.table.seats[p].policy.tripped_at)
+        for p in +handed_over
+    }
     seen = (
-        Seen(uses[p], copy.state.changed, handed_over[p], causes.get(p), untried.costs.get(p))
-        for p, copy in enumerate(worker.copies(setup))
+        Seen(uses[p], changed[p], handed_over[p], lines.get(p), causes.get(p), untried.costs.get(p))
+        for p in players
     )
     return played._replace(seen=tuple(seen))
 

@@ -37,6 +37,8 @@ def prepare(worker: WorkerState, request: Request) -> Prepared:
     plain = Prepared(source, strategy.params, uses, found)
     if worker.debug or (request.compiling == "if stateless" and compiler.keeps_state(strategy)):
         return plain
+    if request.compiling == "if bundled" and not bundled:
+        return plain
     if request.compiling == "if stored" and not (bundled or crash or compiler.is_stored(strategy)):
         return plain._replace(untried=True)
     why = _why_plain(worker, strategy)

@@ -36,7 +36,6 @@ class WorkerState:
         self._sources: dict[str, Source] = {}
         self._copies: dict[tuple[str, str], Copy] = {}
         self._kept: dict[object, object] = {}
-        self._draws: dict[str, bool] = {}
         self._seated: list[str] = []
         self._loading: str | None = None
         self._in_task: list[Copy] = []
@@ -201,7 +200,7 @@ class WorkerState:
     def _keeps_state(self, setup: Setup, player: int) -> bool:
         return compiler.keeps_state(self.strategy(setup, player))
 
-    def _is_always_compiled(self, setup: Setup, player: int) -> bool:
+    def is_always_compiled(self, setup: Setup, player: int) -> bool:
         """Whether it is machine code that needs no plain player to stand in for it."""
         return not self._keeps_state(setup, player) and self.is_compiled(setup, player)
 
@@ -209,7 +208,7 @@ class WorkerState:
         """A player's own copy. Compiled code changes no globals, so its players share one."""
         entrant = setup.entrants[player]
         before = sum(other.source == entrant.source for other in setup.entrants[:player])
-        if before and not (setup.shared_modules or self._is_always_compiled(setup, player)):
+        if before and not (setup.shared_modules or self.is_always_compiled(setup, player)):
             label += str(before)
         return self.copy(entrant.name, self.source(setup, player), setup.game, label, new)
 
@@ -227,7 +226,7 @@ class WorkerState:
         copies = plain or self.copies(setup)
         engine = self.empty_table(setup)
         self._seated = [entrant.source for entrant in setup.entrants]
-        compiled = self.is_compiled if may_trip else self._is_always_compiled
+        compiled = self.is_compiled if may_trip else self.is_always_compiled
         for player, (entrant, copy) in enumerate(zip(setup.entrants, copies, strict=True)):
             copy.strategy.check_params(entrant.params)
             copy.start_matchup((entrant.params, setup.rules, setup.single_hand, len(copies)))
@@ -274,12 +273,12 @@ class WorkerState:
 
     def _draws_random_numbers(self, setup: Setup, player: int) -> bool:
         """Seeding takes as long as a whole hand, so it is spared where nothing could notice."""
-        source = setup.entrants[player].source
         if setup.entrants[player].compiled and not self._keeps_state(setup, player):
             return False
-        if source not in self._draws:
-            self._draws[source] = compiler.draws_random_numbers(self.strategy(setup, player))
-        return self._draws[source]
+        found = self.strategy(setup, player).dependencies
+        # In the older formats, one player's seeding could show in another's numbers.
+        might = found.uses_libraries if setup.format in (1, 2) else found.may_draw
+        return bool(found.random_at) or might
 
     def empty_table(self, setup: Setup, crash: Crash | None = None) -> Engine:
         """A table without strategies; with a crash, as it stood when that worker died."""

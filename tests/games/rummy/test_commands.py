@@ -108,7 +108,7 @@ def test_both_starters_play_as_greedy_does(cli):
     cli("new", "classy", "--class", "--rules", "rummy")
     results = ginsim.match("plain", "classy", "greedy", rules="rum500", games=9, **QUICK)
     players = results.summary["matchups"][0]["players"]
-    assert [player["compiled"] for player in players] == [True, False, True]
+    assert [player["compiled"] for player in players] == [True] * 3
     assert len({player["points_per_hand"]["value"] for player in players}) == 1
 
 

@@ -1,5 +1,7 @@
-"""The pass between a bot's source and Numba, which makes compiled code mean what Python means.
+"""Turns a bot's source into the operations of `jit/exact/`, so that it means what Python means.
 
-It rewrites each function into the operations of `jit/exact/`. A kind of syntax, a global or a
-call that it doesn't list is refused, and the bot then runs as plain Python.
+`rewrites` first makes each function simpler Python. The translator then follows all calls from the
+bot's own functions, and works out the kind of each value as it goes. It is one class, built up in
+layers from `flow` to `statements`. Whatever it doesn't know is refused, and the bot then runs as
+plain Python.
 """

@@ -1,23 +1,25 @@
-"""Translates operators, subscripts, displays and comprehensions."""
+"""Translates the expressions of rewritten Python."""
 
 import ast
 import operator
+from abc import abstractmethod
 from typing import Any
 
-import numpy as np
+from ginsim.bots.compiling.stand_ins import iterators, seats, sequences
+from ginsim.bots.compiling.stand_ins.primitives import is_fixed
+from ginsim.bots.compiling.translation.calls import Calls
+from ginsim.bots.compiling.translation.classes import MISSING, class_of
+from ginsim.bots.compiling.translation.flow import Edge
+from ginsim.bots.compiling.translation.syntax import Do, Nested
+from ginsim.jit.exact.code import Value
+from ginsim.jit.exact.kinds import Choice, members
+from ginsim.jit.kernels import definition_of
 
-from ginsim.bots.compiling.translation import stand_ins
-from ginsim.bots.compiling.translation.names import Names, is_literal, load
-from ginsim.jit.exact import containers
-from ginsim.jit.exact.arithmetic import operation, unary
-from ginsim.jit.exact.comparisons import comparison
-from ginsim.jit.exact.functions import OF_ONE_NUMBER
-
-_LONG = 16
-_OPERATORS: dict[type, Any] = {
+OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
+    ast.MatMult: operator.matmul,
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
@@ -37,155 +39,177 @@ _OPERATORS: dict[type, Any] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_SYNTAX: dict[type, str] = {
+    **dict.fromkeys((ast.Yield, ast.YieldFrom), "yield as a value"),
+    **dict.fromkeys((ast.Import, ast.ImportFrom), "an import within a function"),
+    ast.ClassDef: "a class within a function",
+    ast.Try: "finally",
+    ast.With: "with",
+}
 
 
-class Expressions(Names):
-    """The part of a function's translator for expressions other than calls."""
+class Expressions(Calls):
+    """The translator's layer for expressions."""
 
-    def operator(self, node: ast.operator, in_place: bool) -> Any:
-        """The operation for a binary operator."""
-        if type(node) not in _OPERATORS:
-            self.refuse("the operator @")
-        return operation(_OPERATORS[type(node)], in_place)
+    @abstractmethod
+    def statements(self, body: list[ast.stmt]) -> None:
+        """Translates statements."""
 
-    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        """a + b"""
-        match node:
-            case ast.BinOp(ast.List([ast.Constant() as item]), ast.Mult(), count):
-                # A comprehension's list can take on the type of what is stored in it later.
-                numbers = self.call(range, self.bound(count))
-                loop = ast.comprehension(ast.Name(self.fresh(), ast.Store()), numbers, [], 0)
-                return ast.ListComp(self.visit(item), [loop])
-        function = self.operator(node.op, False)
-        return self.call(function, self.visit(node.left), self.visit(node.right))
+    def visit(self, node: ast.AST) -> Any:
+        """Translates a node, and keeps track of its line."""
+        outer = self.line, self.site
+        self.line, self.site = getattr(node, "lineno", self.line), node
+        try:
+            if not (method := getattr(self, f"visit_{type(node).__name__}", None)):
+                self.refuse(_SYNTAX.get(type(node), "this kind of Python"))
+            return method(node)
+        finally:
+            self.line, self.site = outer
 
-    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
-        """-a, or not a"""
-        operand = self.visit(node.operand)
-        if isinstance(node.op, ast.Not):
-            return _negated(operand)
-        function = _OPERATORS[type(node.op)]
-        if isinstance(operand, ast.Constant) and type(operand.value) is int:
-            return self.constant(function(operand.value))  # So that pair[-1] has a known type.
-        return self.call(unary(function), operand)
+    def visit_Constant(self, node: ast.Constant) -> Value:
+        """A literal, or an object that a rewrite has put in."""
+        return self.literal(node.value)
 
-    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
-        """a and b"""
-        first = self.visit(node.values[0])
-        if isinstance(first, ast.Constant) and bool(first.value) == isinstance(node.op, ast.Or):
-            return first
-        return ast.BoolOp(node.op, [first, *map(self.visit, node.values[1:])])
+    def visit_Name(self, node: ast.Name) -> Value:
+        """a"""
+        return self.read(node.id)
 
-    def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
-        """a if b else c"""
-        return ast.IfExp(self.visit(node.test), self.visit(node.body), self.visit(node.orelse))
+    def visit_Do(self, node: Do) -> Any:
+        """Statements, and then a value."""
+        self.statements(node.body)
+        return self.visit(node.value)
 
-    def visit_Compare(self, node: ast.Compare) -> ast.expr:
-        """a < b <= c, in which b is worked out once."""
-        if len(node.ops) == 2 and all(type(sign) in _OPERATORS for sign in node.ops):
-            *operands, last = map(self.visit, [node.left, *node.comparators])
-            # If the last can do no harm, no variable is needed, which a comprehension can't have.
-            if isinstance(last, ast.Name | ast.Constant):
-                signs = (self.held(comparison(_OPERATORS[type(sign)])) for sign in node.ops)
-                return self.call(self.translate(stand_ins.chained), *signs, *operands, last)
-        left = self.visit(node.left)
-        links: list[ast.expr] = []
-        for sign, operand in zip(node.ops, node.comparators, strict=True):
-            if isinstance(sign, ast.In | ast.NotIn) and isinstance(operand, ast.Set | ast.List):
-                operand = ast.copy_location(ast.Tuple(operand.elts, ast.Load()), operand)
-            right = again = self.visit(operand)
-            if len(links) + 1 < len(node.ops) and not isinstance(right, ast.Name | ast.Constant):
-                again = load(self.fresh())
-                right = ast.NamedExpr(ast.Name(again.id, ast.Store()), right)
-            links.append(self._compared(left, sign, right))
-            left = again
-        return ast.BoolOp(ast.And(), links) if len(links) > 1 else links[0]
+    def visit_Nested(self, node: Nested) -> Value:
+        """A closure."""
+        return self.pack([self.frame, *map(self.visit, node.defaults)], self.routine.inner[node])
 
-    def _compared(self, left: ast.expr, sign: ast.cmpop, right: ast.expr) -> ast.expr:
-        if isinstance(sign, ast.Is | ast.IsNot):
-            if not (isinstance(right, ast.Constant) and right.value is None):
-                self.refuse("`is`, except with None")
-            return ast.Compare(left, [sign], [right])
-        if isinstance(sign, ast.In | ast.NotIn):
-            found = self.call(self.translate(stand_ins.is_in), left, right)
-            return found if isinstance(sign, ast.In) else _negated(found)
-        return self.call(comparison(_OPERATORS[type(sign)]), left, right)
+    def visit_Attribute(self, node: ast.Attribute) -> Value:
+        """a.b, or super().b"""
+        match node.value:
+            case ast.Call(ast.Name("super"), [], []) if self.read("super").known is super:
+                return self._of_super(node.attr)
+        return self.attribute(self.visit(node.value), node.attr)
 
-    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
-        """a[b]. A long tuple of numbers is read from an array, which compiles far sooner."""
-        table = self.value_of(node.value)
-        if type(table) is tuple and len(table) > _LONG and not isinstance(node.slice, ast.Slice):
-            cls = type(table[0])
-            if cls in (int, float) and all(
-                type(each) is cls and is_literal(each) for each in table
-            ):
-                array = self.constant(np.array(table))
-                item = self.call(containers.get_item, array, self.bound(node.slice))
-                return self.call(OF_ONE_NUMBER[cls], item)
-        return self.call(containers.get_item, self.visit(node.value), self.visit(node.slice))
+    def _of_super(self, name: str) -> Value:
+        if self.routine.outer or not self.routine.signature.parameters:
+            self.refuse("super() here")
+        below = self.read("__class__").known
 
-    def visit_Slice(self, node: ast.Slice) -> ast.expr:
+        def one(owner: Value) -> Value:
+            bases = class_of(owner).__mro__
+            if below not in bases:
+                self.refuse("super() here")
+            found = next(
+                (vars(b)[name] for b in bases[bases.index(below) + 1 :] if name in vars(b)), MISSING
+            )
+            if found is object.__init__:
+                return self.literal(sequences.do_nothing)
+            return self.bound(owner, name, found)
+
+        return self.each(self.read(next(iter(self.routine.signature.parameters))), one)
+
+    def visit_Subscript(self, node: ast.Subscript) -> Value:
+        """a[b]"""
+        return self.get_item(self.visit(node.value), self.visit(node.slice))
+
+    def visit_Slice(self, node: ast.Slice) -> Value:
         """a:b:c"""
-        ends = [node.lower, node.upper, *([node.step] if node.step else [])]
-        given = (self.bound(end) if end else ast.Constant(None) for end in ends)
-        return self.call(slice, *given)
+        ends = node.lower, node.upper, node.step
+        return self.pack([self.visit(end) if end else self.literal(None) for end in ends], slice)
 
-    def bound(self, node: ast.expr) -> ast.expr:
-        """An int that says where a slice or a range begins or ends."""
-        return self.call(containers.bound, self.visit(node))
-
-    def visit_Tuple(self, node: ast.Tuple) -> ast.expr:
+    def visit_Tuple(self, node: ast.Tuple) -> Value:
         """(a, b)"""
-        return ast.Tuple(list(map(self.visit, node.elts)), ast.Load())
+        return self.pack(list(map(self.visit, node.elts)))
 
-    def visit_List(self, node: ast.List) -> ast.expr:
-        """[a, b]"""
-        return ast.List(list(map(self.visit, node.elts)), ast.Load())
+    def visit_BinOp(self, node: ast.BinOp) -> Value:
+        """a + b"""
+        return self.binary(OPERATORS[type(node.op)], self.visit(node.left), self.visit(node.right))
 
-    def visit_ListComp(self, node: ast.ListComp) -> ast.expr:
-        """[a for b in c if d], whose variables get names of their own."""
-        outer = self.variables
-        loops: list[ast.comprehension] = []
-        for loop in node.generators:
-            source = self.looped_over(loop.iter)
-            if not loops:
-                names = (each.id for loop in node.generators for each in stored(loop.target))
-                self.variables = outer | {name: self.fresh() for name in names}
-            target = self._pattern(loop.target)
-            loops.append(ast.comprehension(target, source, list(map(self.visit, loop.ifs)), 0))
-        made = ast.ListComp(self.visit(node.elt), loops)
-        self.variables = outer
-        return made
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> Value:
+        """-a, or not a"""
+        if isinstance(node.op, ast.Not):
+            return self.negated(self.truth(self.visit(node.operand)))
+        return self.unary(OPERATORS[type(node.op)], self.visit(node.operand))
 
-    def _pattern(self, node: ast.expr) -> ast.expr:
-        if isinstance(node, ast.Tuple | ast.List):
-            return ast.Tuple(list(map(self._pattern, node.elts)), ast.Store())
-        if not isinstance(node, ast.Name):
-            self.generic_visit(node)
-        self.surely_set.add(self.variables[node.id])
-        return ast.Name(self.variables[node.id], ast.Store())
+    def visit_BoolOp(self, node: ast.BoolOp) -> Value:
+        """a and b, as a value"""
+        value: Value = self.visit(node.values[0])
+        if len(node.values) == 1:
+            return value
+        yes, no = self.split(self.truth(value))
+        stop, go_on = (yes, no) if isinstance(node.op, ast.Or) else (no, yes)
+        rest = ast.BoolOp(node.op, node.values[1:])
+        ways = self.follow(stop, lambda: value) + self.follow(go_on, lambda: self.visit(rest))
+        return self.result_of(ways)
 
-    def looped_over(self, node: ast.expr) -> ast.expr:
-        """What a loop takes its items from. Only here can zip() and enumerate() stand."""
-        if isinstance(node, ast.Call) and not node.keywords:
-            function = self.value_of(node.func)
-            if function is zip and node.args:
-                return self.call(zip, *map(self.looped_over, node.args))
-            if function is enumerate and node.args:
-                first, *start = node.args
-                return self.call(enumerate, self.looped_over(first), *map(self.bound, start))
-        return self.call(containers.iterable, self.visit(node))
+    def test(self, node: ast.expr) -> tuple[list[Edge], list[Edge]]:
+        """The ways on, for when an expression is true and for when it is false."""
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            return self.test(node.operand)[::-1]
+        if not isinstance(node, ast.BoolOp):
+            return self.split(self.truth(self.visit(node)))
+        outer, self.line = self.line, getattr(node, "lineno", self.line)
+        stop: list[Edge] = []
+        is_or, go_on = isinstance(node.op, ast.Or), [self.edge()]
+        for operand in node.values:
+            found: list[list[Edge]] = []
+            self.follow(go_on, lambda: found.extend(self.test(operand)))  # noqa: B023
+            yes, no = found or ([], [])
+            stop, go_on = (stop + yes, no) if is_or else (stop + no, yes)
+        self.line = outer
+        return (stop, go_on) if is_or else (go_on, stop)
+
+    def visit_IfExp(self, node: ast.IfExp) -> Value:
+        """a if b else c"""
+        yes, no = self.test(node.test)
+        ways = self.follow(yes, lambda: self.visit(node.body))
+        return self.result_of(ways + self.follow(no, lambda: self.visit(node.orelse)))
+
+    def visit_Compare(self, node: ast.Compare) -> Value:
+        """a < b, a is b, or a in b"""
+        left, sign, right = self.visit(node.left), node.ops[0], self.visit(node.comparators[0])
+        if isinstance(sign, ast.In | ast.NotIn):
+            found = self.contains(right, left)
+        elif isinstance(sign, ast.Is | ast.IsNot):
+            if all(_may_be_text(each) for each in (left, right)):
+                self.refuse("`is` on two texts")
+            found = self.identical(left, right)
+        else:
+            return self.binary(OPERATORS[type(sign)], left, right)
+        return self.negated(found) if isinstance(sign, ast.NotIn | ast.IsNot) else found
+
+    def visit_Call(self, node: ast.Call, looped_over: bool = False) -> Value:
+        """f(a, *b, c=d)"""
+        callee = self.visit(node.func)
+        if callee.known is print:
+            self.trip()  # Plain Python then prints, and just once.
+        if looped_over and getattr(definition_of(callee.known), "__name__", "") == "cards":
+            callee = self.literal(seats.each_card)  # A loop needs no list.
+        if any(keyword.arg is None for keyword in node.keywords):
+            self.refuse("** in a call")
+        given = [self.visit(e.value if isinstance(e, ast.Starred) else e) for e in node.args]
+        named = {str(keyword.arg): self.visit(keyword.value) for keyword in node.keywords}
+        starred = [at for at, each in enumerate(node.args) if isinstance(each, ast.Starred)]
+
+        if (
+            callee.known is zip
+            and starred == [0]
+            and len(given) == 1
+            and not is_fixed(given[0].kind)
+        ):
+            return self.call(self.literal(iterators.transposed), *given, **named)
+
+        def spread(*wholes: Value) -> Value:
+            arguments = list(given)
+            for at, whole in reversed(list(zip(starred, wholes, strict=True))):
+                if not is_fixed(whole.kind):
+                    self.refuse("* in a call, on anything but a tuple of a fixed length")
+                arguments[at : at + 1] = self.parts(whole)
+            return self.call(callee, *arguments, **named)
+
+        return self.each_of([given[at] for at in starred], spread)
 
 
-def stored(node: ast.AST) -> list[ast.Name]:
-    """The names that a statement or a target assigns to, outside comprehensions."""
-    if isinstance(node, ast.Name):
-        return [node] if isinstance(node.ctx, ast.Store) else []
-    children = [] if isinstance(node, ast.ListComp) else ast.iter_child_nodes(node)
-    return [name for child in children for name in stored(child)]
-
-
-def _negated(node: ast.expr) -> ast.expr:
-    if isinstance(node, ast.Constant):
-        return ast.Constant(not node.value)
-    return ast.IfExp(node, ast.Constant(False), ast.Constant(True))
+def _may_be_text(value: Value) -> bool:
+    choices = (kind for kind in members(value.kind) if isinstance(kind, Choice))
+    return any(type(each) is str for kind in choices for each in kind.values)

@@ -1,195 +1,252 @@
-"""Translates statements, and follows which variables are surely set at each."""
+"""Translates the statements of rewritten Python, and with them a whole instance."""
 
 import ast
-import inspect
+import contextlib
+from collections.abc import Callable
 from typing import Any
 
-from ginsim.bots.compiling.translation.calls import Calls
-from ginsim.bots.compiling.translation.definitions import Definition
-from ginsim.bots.compiling.translation.expressions import stored
-from ginsim.bots.compiling.translation.names import flag, load
-from ginsim.jit.exact import containers
-from ginsim.jit.exact.kinds import TripError
+from ginsim.bots.compiling.stand_ins import sequences
+from ginsim.bots.compiling.stand_ins.primitives import is_fixed
+from ginsim.bots.compiling.translation.expressions import OPERATORS, Expressions
+from ginsim.bots.compiling.translation.flow import UNSET, DeadEndError, Edge
+from ginsim.bots.compiling.translation.instances import Instance, Program
+from ginsim.bots.compiling.translation.names import OUTER
+from ginsim.bots.compiling.translation.syntax import bound_in
+from ginsim.jit.exact import heap
+from ginsim.jit.exact.code import VARIES, Block, Jump, Value
+from ginsim.jit.exact.kinds import NEVER, Object, unify
 
-Block = list[ast.stmt]
+_STATE, _FINISHED = "place to resume at", -1
 
 
-class Statements(Calls):
-    """The translator of one function."""
+def translate(program: Program, instance: Instance) -> None:
+    """Writes an instance's code, as often as it takes for its loops' variables to settle."""
+    stale = True
+    while stale:
+        translator = Statements(program, instance)
+        with contextlib.suppress(DeadEndError):
+            translator.translate()
+        stale = translator.stale
 
-    def translated(self, node: Definition) -> ast.FunctionDef:
-        """The function, with neither defaults, decorators nor annotations."""
-        given = node.args
-        if given.kwarg:
-            self.refuse("** in a definition")
-        named = [*given.posonlyargs, *given.args, *given.kwonlyargs]
-        parameters = {each.arg for each in [*named, given.vararg] if each}
-        body: Block = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
-        names = parameters | {name.id for statement in body for name in stored(statement)}
-        code = self.function.__code__
-        # Even in a branch that is switched off, `yield` and `global` change the whole function.
-        if code.co_flags & inspect.CO_GENERATOR:
-            self.refuse("a generator")
-        if not names <= {*code.co_varnames, *code.co_cellvars}:
-            self.refuse("a change to a global")
-        self.variables = {name: name for name in names}
-        self._lists = _lists_in(body)
-        self._breaks: list[set[str]] = []
-        # The first round finds the variables that need a flag, and the second sets their flags.
-        flagged = None
-        while flagged is None or len(self.flagged) > flagged:
-            flagged, self.surely_set = len(self.flagged), set(parameters)
-            made = self._block(body)
-        flags = [_assign(flag(name), ast.Constant(False)) for name in sorted(self.flagged)]
-        function: Any = ast.parse("def translated(): pass").body[0]
-        function.body = [ast.copy_location(each, node) for each in flags] + made
-        function.args.args = [ast.arg(each.arg) for each in named]
-        function.args.vararg = given.vararg and ast.arg(given.vararg.arg)
-        if given.vararg and given.kwonlyargs:
-            self.refuse("keyword-only arguments after *")
-        return ast.copy_location(function, node)  # type: ignore[no-any-return]
 
-    def _block(self, statements: Block) -> Block:
-        return [made for each in statements for made in self.visit(each)] or [ast.Pass()]
+class Statements(Expressions):
+    """The translator's last layer."""
 
-    def _leave(self, statement: ast.stmt) -> Block:
-        """What follows this statement is never reached, so it puts no variable in doubt."""
-        self.surely_set = set(self.variables.values())
-        return [statement]
+    def translate(self) -> None:
+        """The whole routine."""
+        routine, instance = self.routine, self.instance
+        self._loops: list[tuple[list[Edge], list[Edge]]] = []
+        given = [
+            own if wanted.known is VARIES else wanted
+            for own, wanted in zip(self.block.parameters, instance.arguments, strict=True)
+        ]
+        if instance.resumes:
+            self._resume(given[0])
+            return
+        instance.code.frees = routine.is_users
+        instance.code.rare = hasattr(routine.function, "rare")
+        self.frame = outer = given.pop() if routine.outer else self.literal(None)
+        if routine.has_frame:
+            self.frame = self.apply(heap.new_object(self.made_here(routine)))
+            self.apply(heap.set_field(OUTER), self.frame, outer)
+        for name, value in zip(routine.signature.parameters, given, strict=True):
+            self.write_own(name, value)
+        if routine.is_generator:
+            self.write_own(_STATE, self.literal(0))
+            self._leave(self.frame)
+        self.statements(routine.body)
+        self.visit_Return(ast.Return())
 
-    def _trip(self) -> ast.stmt:
-        return ast.Raise(self.held(TripError))
+    def _resume(self, frame: Value) -> None:
+        """A generator's body, which starts by going to the place where it last stopped."""
+        self.frame, start = frame, self.block
+        state = self.apply(heap.get_field(_STATE), frame)
+        self._places: list[Block] = [Block()]
+        self.enter(self._places[0], {})
+        for name in self.routine.signature.parameters:
+            self.mark_set(name)
+        with contextlib.suppress(DeadEndError):
+            self.statements(self.routine.body)
+            self.visit_Return(ast.Return())
+        start.end = Jump(dispatch := Block())
+        self.enter(dispatch, {})
+        for number, place in enumerate(self._places):
+            ((yes, _),), (no,) = self.split(self.equal_ints(state, self.literal(number)))
+            yes.end, self.block = Jump(place), no[0]
+        self._leave(self.literal(None))
 
-    def visit_Pass(self, node: ast.Pass) -> Block:
-        """pass"""
-        return []
+    def _leave(self, result: Value) -> None:
+        code = self.instance.code
+        if (wider := self.checked(unify, code.result, result.kind)) != code.result:
+            code.result = wider
+            Object.changes += code.recursive
+        self.block.end = result
+        raise DeadEndError
 
-    def visit_Expr(self, node: ast.Expr) -> Block:
-        """An expression by itself, or a docstring."""
-        return [] if isinstance(node.value, ast.Constant) else [ast.Expr(self.visit(node.value))]
+    def statements(self, body: list[ast.stmt]) -> None:
+        """One after another, as far as they can be reached."""
+        for statement in body:
+            self.visit(statement)
 
-    def visit_Return(self, node: ast.Return) -> Block:
+    def visit_Pass(self, node: ast.stmt) -> None:
+        """A statement that does nothing when it runs."""
+
+    visit_Global = visit_Nonlocal = visit_Pass
+
+    def visit_Expr(self, node: ast.Expr) -> None:
+        """An expression by itself, or yield."""
+        if not isinstance(node.value, ast.Yield):
+            self.visit(node.value)
+            return
+        item = self.visit(node.value.value or ast.Constant(None))
+        self.write_own(_STATE, self.literal(len(self._places)))
+        with contextlib.suppress(DeadEndError):
+            self._leave(self.pack([item, self.literal(0)]))
+        self._places.append(Block())
+        self.enter(self._places[-1], self.variables)
+
+    def visit_Return(self, node: ast.Return) -> None:
         """return a"""
-        return self._leave(ast.Return(node.value and self.visit(node.value)))
+        result = self.visit(node.value) if node.value else self.literal(None)
+        if self.instance.resumes:
+            self.write_own(_STATE, self.literal(_FINISHED))
+            result = self.literal(None)
+        self._leave(result)
 
-    def visit_Raise(self, node: ast.Raise) -> Block:
+    def visit_Raise(self, node: ast.Raise) -> None:
         """Plain Python makes the error, so it may be of any kind."""
-        return self._leave(self._trip())
+        self.trip()
 
-    def visit_Assert(self, node: ast.Assert) -> Block:
-        """assert a"""
-        return [ast.If(self.visit(node.test), [ast.Pass()], [self._trip()])] if __debug__ else []
-
-    def visit_Assign(self, node: ast.Assign) -> Block:
+    def visit_Assign(self, node: ast.Assign) -> None:
         """a = b[c] = d"""
-        if len(node.targets) == 1:
-            return self._store(node.targets[0], self.visit(node.value))
-        made: Block = []
-        value = self._kept(self.visit(node.value), made)
-        return made + [each for target in node.targets for each in self._store(target, value)]
+        value = self.visit(node.value)
+        for target in node.targets:
+            self._store(target, value)
 
-    def visit_AnnAssign(self, node: ast.AnnAssign) -> Block:
-        """a: b = c"""
-        return self._store(node.target, self.visit(node.value)) if node.value else []
-
-    def visit_AugAssign(self, node: ast.AugAssign) -> Block:
-        """a[b] += c, in which a and b are worked out once."""
-        function, target = self.operator(node.op, True), node.target
-        if not isinstance(target, ast.Subscript):
-            changed = self.call(function, self.visit(target), self.visit(node.value))
-            return self._store(target, changed)
-        made: Block = []
-        # A copy of an array's variable would count a reference, which is slow.
-        parts = map(self.visit, (target.value, target.slice))
-        place = [each if isinstance(each, ast.Name) else self._kept(each, made) for each in parts]
-        value = self.call(function, self.call(containers.get_item, *place), self.visit(node.value))
-        return made + self._set_item(value, *place)
-
-    def _set_item(self, value: ast.expr, container: ast.expr, key: ast.expr) -> Block:
-        made: Block = []
-        if isinstance(container, ast.Name) and container.id in self._lists:
-            # Numba widens the type of a list for what is appended, but not for what is stored.
-            value = self._kept(value, made)
-            append = ast.Call(ast.Attribute(container, "append", ast.Load()), [value], [])
-            made.append(ast.If(self.call(containers.never), [ast.Expr(append)], []))
-        return [*made, ast.Expr(self.call(containers.set_item, value, container, key))]
-
-    def _kept(self, value: ast.expr, block: Block) -> ast.expr:
-        if isinstance(value, ast.Constant):
-            return value
-        block.append(_assign(name := self.fresh(), value))
-        return load(name)
-
-    def _store(self, target: ast.expr, value: ast.expr) -> Block:
+    def _target(self, target: ast.expr) -> tuple[Callable[[], Value], Callable[[Value], Any]]:
+        """How to read and write a target, whose parts are worked out just once."""
         if isinstance(target, ast.Name):
-            self.surely_set.add(target.id)
-            noted = [_assign(flag(target.id), ast.Constant(True))] * (target.id in self.flagged)
-            return [_assign(target.id, value), *noted]
-        if isinstance(target, ast.Subscript):
-            return self._set_item(value, self.visit(target.value), self.visit(target.slice))
+            return lambda: self.read(target.id), lambda value: self.write(target.id, value)
+        assert isinstance(target, ast.Attribute | ast.Subscript)
+        owner = self.visit(target.value)
         if isinstance(target, ast.Attribute):
-            self.refuse("assigning to an attribute")
-        if not isinstance(target, ast.Tuple | ast.List):
-            self.generic_visit(target)
-        names = [self.fresh() for _ in target.elts]
-        unpacked = ast.Tuple([ast.Name(name, ast.Store()) for name in names], ast.Store())
-        made: Block = [ast.Assign([unpacked], value)]
-        for part, name in zip(target.elts, names, strict=True):
-            made += self._store(part, load(name))
-        return made
+            name = target.attr
+            return lambda: self.attribute(owner, name), lambda v: self.set_attribute(owner, name, v)
+        key = self.visit(target.slice)
+        return (
+            lambda: self.get_item(owner, key),
+            lambda value: self.call_special(owner, "__setitem__", key, value),
+        )
 
-    def visit_If(self, node: ast.If) -> Block:
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        """a[b] += c"""
+        read, write = self._target(node.target)
+        write(self.binary(OPERATORS[type(node.op)], read(), self.visit(node.value), in_place=True))
+
+    def visit_Delete(self, node: ast.Delete) -> None:
+        """del a[b]"""
+        for target in node.targets:
+            if not isinstance(target, ast.Subscript):
+                self.refuse("del, except of an item")
+            self.call_special(self.visit(target.value), "__delitem__", self.visit(target.slice))
+
+    def _store(self, target: ast.expr, value: Value) -> None:
+        if not isinstance(target, ast.Tuple):
+            self._target(target)[1](value)
+            return
+        targets = target.elts
+        star = next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
+
+        def key(at: int) -> int | slice:
+            from_end = at - len(targets)
+            if at == star:
+                return slice(at, from_end + 1 or None)
+            return at if star is None or at < star else from_end
+
+        def unpacked(whole: Value) -> Value:
+            if star is None and is_fixed(whole.kind):
+                fits = self.count(whole) == len(targets)
+                return self.pack(self.parts(whole)) if fits else self.trip()
+            least, exact = len(targets) - (star is not None), self.literal(star is None)
+            items = self.run(sequences.unpacked, whole, self.literal(least), exact)
+            keys = [self.literal(key(at)) for at in range(len(targets))]
+            return self.pack([self.get_item(items, each) for each in keys])
+
+        for each, part in zip(targets, self.parts(self.each(value, unpacked)), strict=True):
+            self._store(each.value if isinstance(each, ast.Starred) else each, part)
+
+    def visit_If(self, node: ast.If) -> None:
         """A branch that a global switches off, as `if DEBUG:` does, may hold anything."""
-        test = self.visit(node.test)
-        if isinstance(test, ast.Constant):
-            return self._block(node.body if test.value else node.orelse)
-        before = set(self.surely_set)
-        body = self._block(node.body)
-        after_body, self.surely_set = self.surely_set, before
-        made = ast.If(test, body, self._block(node.orelse))
-        self.surely_set &= after_body
-        return [made]
+        yes, no = self.test(node.test)
+        ways = self.follow(yes, lambda: self.statements(node.body))
+        self.result_of(ways + self.follow(no, lambda: self.statements(node.orelse)))
 
-    def visit_While(self, node: ast.While) -> Block:
+    def visit_While(self, node: ast.While) -> None:
         """while a"""
-        test = self.visit(node.test)
-        return [ast.While(test, *self._loop(node, None))]
+        self._loop(node, bound_in(node), lambda: self.test(node.test))
 
-    def visit_For(self, node: ast.For) -> Block:
+    def visit_For(self, node: ast.For) -> None:
         """for a in b"""
-        source, item = self.looped_over(node.iter), self.fresh()
-        return [ast.For(ast.Name(item, ast.Store()), source, *self._loop(node, item))]
+        source, cursor = f"items of {id(node)}", f"cursor of {id(node)}"
+        if isinstance(node.iter, ast.Call):
+            items = self.visit_Call(node.iter, looped_over=True)
+        else:
+            items = self.visit(node.iter)
+        self.write_own(source, self.iterable(items))
+        self.write_own(cursor, self.literal(0))
 
-    def _loop(self, node: ast.For | ast.While, item: str | None) -> tuple[Block, Block]:
-        before, outer = set(self.surely_set), self._breaks
-        self._breaks = []
-        start = self._store(node.target, load(str(item))) if isinstance(node, ast.For) else []
-        body = start + self._block(node.body)
-        breaks, self._breaks, self.surely_set = self._breaks, outer, before
-        otherwise = self._block(node.orelse)
-        self.surely_set.intersection_update(*breaks)
-        return body, otherwise
+        def advance() -> tuple[list[Edge], list[Edge]]:
+            step = self.next_of(self.read_own(source), self.read_own(cursor))
+            end = self.literal(None)
+            over, more = self.split(self.identical(step, end))
 
-    def visit_Break(self, node: ast.Break) -> Block:
+            def take() -> None:
+                item, after = self.parts(self.without(step, end, self.trip))
+                self.write_own(cursor, after)
+                self._store(node.target, item)
+
+            return self.follow(more, take), over
+
+        self._loop(node, bound_in(node) | {cursor}, advance)
+
+    def _loop(
+        self,
+        node: ast.For | ast.While,
+        changed: set[str],
+        advance: Callable[[], tuple[list[Edge], list[Edge]]],
+    ) -> None:
+        kinds, entry = self.instance.loops.setdefault(node, {}), self.edge()
+        names = [
+            name
+            for name in sorted(changed)
+            if not self.is_cell(name) and (name in self.variables or name in self.instance.doubtful)
+        ]
+        for name in names:
+            first = self.variables.get(name, UNSET)
+            kinds[name] = self.checked(unify, kinds.get(name, NEVER), first.kind)
+        head = Block([Value(kinds[name]) for name in names])
+        self.enter(head, self.variables | dict(zip(names, head.parameters, strict=True)))
+        self._loops.append(([], []))
+        ways: list[list[Edge]] = []
+        self.follow([self.edge()], lambda: ways.extend(advance()))
+        more, over = ways or ([], [])
+        again = self.follow(more, lambda: self.statements(node.body))
+        breaks, continues = self._loops.pop()
+        for block, variables in [entry, *again, *continues]:
+            block.end = Jump(head, given := [variables.get(name, UNSET) for name in names])
+            for name, value in zip(names, given, strict=True):
+                wider = self.checked(unify, kinds[name], value.kind)
+                self.stale |= wider != kinds[name]
+                kinds[name] = wider
+        ends = self.follow(over, lambda: self.statements(node.orelse))
+        self.result_of(ends + [each for way in breaks for each in self.follow([way], lambda: None)])
+
+    def visit_Break(self, node: ast.Break) -> None:
         """break"""
-        self._breaks.append(self.surely_set)
-        return self._leave(ast.Break())
+        self._loops[-1][0].append(self.edge())
+        raise DeadEndError
 
-    def visit_Continue(self, node: ast.Continue) -> Block:
+    def visit_Continue(self, node: ast.Continue) -> None:
         """continue"""
-        return self._leave(ast.Continue())
-
-
-def _lists_in(body: Block) -> set[str]:
-    """The variables that are plainly given a new list."""
-    found = set()
-    for node in ast.walk(ast.Module(body, [])):
-        if isinstance(node, ast.Assign | ast.AnnAssign):
-            value = node.value.left if isinstance(node.value, ast.BinOp) else node.value
-            if isinstance(value, ast.List | ast.ListComp):
-                found |= {name.id for name in stored(node)}
-    return found
-
-
-def _assign(name: str, value: ast.expr) -> ast.stmt:
-    return ast.Assign([ast.Name(name, ast.Store())], value)
+        self._loops[-1][1].append(self.edge())
+        raise DeadEndError
