@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import Bench, Row
+from benchmarks.everyday import edits, everyday, plain
+from benchmarks.measure import VERSION_0_2, Bench, Row
 from ginsim.bots.naming import finding
 from ginsim.games.gin.rules import GIN
 
@@ -25,8 +26,6 @@ _USERS = [
     ("500 Rum file", "", "rum500", "2e6", None),
     ("500 Rum class", "--class", "rum500", "3e4", None),
 ]
-_UNGUARDED = "ff9d7a4"
-"""The commit of version 0.2.0."""
 _TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
 
 
@@ -47,7 +46,7 @@ def engine(bench: Bench) -> Iterator[Row]:
 def guards(bench: Bench) -> Iterator[Row]:
     """What the guards and the audit cost, against the last release without them."""
     bench.run("ginsim new guarded.py")
-    before = bench.release(_UNGUARDED)
+    before = bench.release(VERSION_0_2)
     for case, arguments, size in [
         ("simple v simple", SIMPLE, "--hands 20000000"),
         ("a user's file v itself", "match guarded.py guarded.py", "--hands 10000000"),
@@ -81,12 +80,7 @@ def scale(bench: Bench) -> Iterator[Row]:
 def bots(bench: Bench) -> Iterator[Row]:
     """Each bundled bot, and each preset."""
     for name in finding.bundled(GIN):
-        arguments = f"match {name} simple --rules eaai --jobs 1"
-        games = 100
-        for seconds in (1, _SECONDS_A_BOT):
-            trial = json.loads(bench.play(arguments, f"--games {games}").output)
-            games = int(games * seconds / trial["timing"]["cpu_seconds"])
-        cost = bench.play(arguments, f"--games {games}")
+        cost = bench.for_seconds(f"match {name} simple --rules eaai --jobs 1", _SECONDS_A_BOT)
         yield bench.rate_row(f"{name} v simple", cost, _BOT_TARGETS.get(name))
     for preset in GIN.presets:
         cost = bench.play(f"match simple simple --rules {preset} --jobs 1", "--hands 5e6")
@@ -305,6 +299,9 @@ GROUPS = (
     guards,
     bots,
     users,
+    everyday,
+    plain,
+    edits,
     rummy,
     studies,
     competition,

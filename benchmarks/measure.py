@@ -16,6 +16,8 @@ import pyspiel
 
 _BIN = Path(sys.executable).parent
 _YARDSTICK_HANDS = 6_000
+VERSION_0_2 = "ff9d7a4"
+"""Its commit."""
 
 
 class Cost(NamedTuple):
@@ -51,6 +53,7 @@ class Bench:
         self.folder = folder
         path = f"{_BIN}{os.pathsep}{os.environ['PATH']}"
         self.env = os.environ | {"GINSIM_CACHE": str(folder / "cache"), "PATH": path}
+        self.env["GINSIM_COMPILE"] = "always"  # Or the short run before a long one would not.
 
     def run(self, command: str, stdin: str = "", **env: str) -> Cost:
         """Runs a command once."""
@@ -85,6 +88,14 @@ class Bench:
         command = f"ginsim {arguments} --seed 1 --no-report --json"
         self.run(f"{command} {size.split()[0]} 2", **env)
         return self.run(f"{command} {size}", **env)
+
+    def for_seconds(self, arguments: str, seconds: float, **env: str) -> Cost:
+        """A run of as many games as take about so long to play."""
+        games = 100
+        for goal in (seconds / 6, seconds):
+            trial = json.loads(self.play(arguments, f"--games {games}", **env).output)
+            games = max(int(games * goal / trial["timing"]["cpu_seconds"]), 2)
+        return self.run(f"ginsim {arguments} --seed 1 --no-report --json --games {games}", **env)
 
     def release(self, commit: str) -> dict[str, str]:
         """The environment in which `ginsim` is the release at a commit of this repository."""
