@@ -82,7 +82,7 @@ def test_the_linking_steps_aside_if_numba_has_changed_under_it():
 @pytest.mark.slow
 def test_a_failure_of_the_translation_is_not_put_on_the_strategy():
     bot("mine.py")
-    env = broken("bots/compiling/translation/program.py", "ast.walk(node)", "ast.wlak(node)")
+    env = broken("bots/compiling/translation/program.py", "program.routine(", "program.ruotine(")
     said = command(*MATCH, env=env).stderr
     assert "through no fault of the strategy (AttributeError" in said
 
