@@ -22,9 +22,9 @@ _SECONDS_A_BOT = 6
 _BOT_TARGETS = {"greedy": 200, "marjj": 7, "champion": 1}
 _USERS = [
     ("file", "", "standard", "1e7", 150),
-    ("class", "--class", "standard", "2e5", 5),
+    ("class", "--class", "standard", "1e7", 150),
     ("500 Rum file", "", "rum500", "2e6", None),
-    ("500 Rum class", "--class", "rum500", "3e4", None),
+    ("500 Rum class", "--class", "rum500", "2e6", None),
 ]
 _TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
 

@@ -63,10 +63,8 @@ class Dependencies:
         """The user's modules that are handed on whole, as a policy for playouts is."""
         self.random_at: str | None = None
         """The first line that uses `random` or `numpy.random`."""
-        self.uses_libraries = False
-        """Whether other code is reached, which might draw on the global generators."""
-        self.may_draw = False
-        """The same, but for libraries that are known not to."""
+        self.libraries: set[str] = set()
+        """The packages whose code is reached. An import within a function may be of any."""
         self.texts: set[str] = set()
         """The short texts among its constants, with which a parameter may be compared."""
         self.rebound: set[tuple[int, str]] = set()
@@ -86,6 +84,16 @@ class Dependencies:
         for root in roots:
             self._visit(root)
         self.key = self._hash.hexdigest()[:32]
+
+    @property
+    def uses_libraries(self) -> bool:
+        """Whether other code is reached, which might keep state or draw random numbers."""
+        return not self.libraries.issubset(_NEVER_RANDOM)
+
+    @property
+    def may_draw(self) -> bool:
+        """Whether it might draw on Python's or NumPy's global generator."""
+        return bool(self.random_at) or not self.libraries.issubset(_NEVER_RANDOM + _PURE)
 
     @functools.cached_property
     def _files(self) -> list[str]:
@@ -185,9 +193,7 @@ class Dependencies:
         self._note(module, name)
         if module == "random" or module.startswith("numpy.random"):
             self._note_random()
-        package = module.partition(".")[0].lstrip("_")
-        self.uses_libraries |= package not in _NEVER_RANDOM
-        self.may_draw |= package not in _NEVER_RANDOM + _PURE
+        self.libraries.add(module.partition(".")[0].lstrip("_"))
 
     def _visit_wrapper(self, wrapper: Any, function: FunctionType) -> None:
         """A function behind a library's decorator, such as lru_cache or numba.vectorize."""
@@ -270,7 +276,7 @@ class Dependencies:
             targets = {_start(step) for step in instructions if _changes(step)}
             for index, step in enumerate(instructions):
                 if step.opname == "IMPORT_NAME":
-                    self.uses_libraries = self.may_draw = True
+                    self.libraries.add("any")
                 if step.opname == "STORE_GLOBAL":
                     self.rebound.add((id(function.__globals__), step.argval))
                 if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and step.argval in scope:

@@ -13,6 +13,7 @@ from numba import types
 
 from ginsim.bots.compiling import fallback
 from ginsim.bots.compiling.translation.definitions import RefusedError
+from ginsim.bots.dependencies import nested
 from ginsim.bots.naming.params import Value
 from ginsim.bots.strategy import Strategy
 from ginsim.bots.tracebacks import show_line
@@ -94,8 +95,13 @@ def is_stored(strategy: Strategy) -> bool:
 
 
 def seconds_to_compile(strategy: Strategy) -> float:
-    """About how long `why_not_compiled` will take, if nothing is stored."""
-    return 1.5
+    """About how long compiling and its first audit take, if nothing is stored.
+
+    The figures lie a little above most of those for the bots of benchmarks/bots/.
+    """
+    found = strategy.dependencies
+    size = sum(len(code.co_code) for each in found.functions for code in nested(each.__code__))
+    return 1.8 + size / 6_000 + ("numpy" in found.libraries)
 
 
 def _verdict_name(strategy: Strategy) -> str:

@@ -277,8 +277,7 @@ class WorkerState:
             return False
         found = self.strategy(setup, player).dependencies
         # In the older formats, one player's seeding could show in another's numbers.
-        might = found.uses_libraries if setup.format in (1, 2) else found.may_draw
-        return bool(found.random_at) or might
+        return found.may_draw or (setup.format in (1, 2) and found.uses_libraries)
 
     def empty_table(self, setup: Setup, crash: Crash | None = None) -> Engine:
         """A table without strategies; with a crash, as it stood when that worker died."""

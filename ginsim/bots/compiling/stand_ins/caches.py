@@ -26,8 +26,9 @@ def _check_settled(value: One) -> None:
 
 def remembered(memo: Any, function: Any, key: Any) -> Any:
     """The function's result. This cache is soon forgotten, but keeps a recursion short."""
-    if key not in memo:
-        memo[key] = function(*key)
+    if (at := memo.number_of(key)) >= 0:
+        return memo.held[at]
+    made = memo[key] = function(*key)
     if never():
-        _check_settled((key, memo[key]))
-    return memo[key]
+        _check_settled((key, made))
+    return made

@@ -52,6 +52,10 @@ class Dict:
             slot += 1
         return -1
 
+    def number_of(self, key: Any) -> int:
+        """The same, for a key that hasn't been hashed."""
+        return self._find(key, hashed(key))
+
     def _add(self, key: Any, code: int, value: Any) -> None:
         at, slot, last = self.end, _home(code), self.room * _SLOTS_AN_ENTRY - 1
         while self.slots[slot & last]:
@@ -77,7 +81,7 @@ class Dict:
         self.size, self.changes = self.size + 1, self.changes + 1
 
     def __getitem__(self, key: Any) -> Any:
-        at = self._find(key, hashed(key))
+        at = self.number_of(key)
         return self.held[at] if at >= 0 else self._missing(key)
 
     def _missing(self, key: Any) -> Any:
@@ -87,7 +91,7 @@ class Dict:
         self.pop(key)
 
     def __contains__(self, key: Any) -> bool:
-        return self._find(key, hashed(key)) >= 0
+        return self.number_of(key) >= 0
 
     def __len__(self) -> int:
         return self.size
@@ -125,7 +129,7 @@ class Dict:
 
     def get(self, key: Any, default: Any = None, /) -> Any:
         """dict.get"""
-        at = self._find(key, hashed(key))
+        at = self.number_of(key)
         return self.held[at] if at >= 0 else default
 
     def setdefault(self, key: Any, default: Any = None, /) -> Any:
@@ -136,7 +140,7 @@ class Dict:
 
     def pop(self, key: Any, default: One = _NOTHING, /) -> Any:
         """dict.pop"""
-        if (at := self._find(key, hashed(key))) < 0:
+        if (at := self.number_of(key)) < 0:
             assert default is not _NOTHING
             return default
         self.hashes[at], self.size, self.changes = _GONE, self.size - 1, self.changes + 1
