@@ -4,7 +4,6 @@ Compiling freezes global values into machine code, so the key of that code must 
 """
 
 import contextlib
-import dis
 import functools
 import hashlib
 import inspect
@@ -14,13 +13,15 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from itertools import islice
-from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 from numba.extending import is_jitted
 from numpy.typing import NDArray
 
+from ginsim.bots import bytecode
+from ginsim.bots.bytecode import nested
 from ginsim.bots.tracebacks import show_line
 from ginsim.bots.user_code import is_users, is_users_class, is_users_module
 from ginsim.jit.exact.kinds import LARGEST_COPIED, MOST_ITEMS
@@ -34,18 +35,9 @@ _PURE = (
     *("itertools", "numpy", "operator", "statistics"),
 )
 """Libraries that draw no random numbers, but for numpy.random. They may keep state."""
-_CHANGERS = frozenset(
-    name
-    for cls, fixed in ((list, tuple), (deque, tuple), (set, frozenset), (Counter, MappingProxyType))
-    for name in {*dir(cls), "fill"}
-    - {*dir(fixed), "copy", "most_common", "total", "elements", "maxlen"}
-)
-"""The methods that change a container."""
 _CHANGEABLE = (list, dict, set, deque, np.ndarray)
 _ATOMS = frozenset({bool, int, float, str, type(None)})
 _LONGEST_WORD, _MOST_LINES = 40, 1 << 20
-_ITEM_CHANGES = ("STORE_SUBSCR", "DELETE_SUBSCR", "STORE_SLICE")
-_ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
 # Objects and containers are searched only so far, since one may be a whole model or data set.
 _MOST_PARTS, _MOST_DEPTH, _MOST_OBJECTS = 200, 8, 20_000
 
@@ -271,54 +263,28 @@ class Dependencies:
         ):
             with contextlib.suppress(ValueError):  # The cell is empty.
                 scope[name] = cell.cell_contents
+        home = id(function.__globals__)
         for code in nested(function.__code__):
-            instructions = [i for i in dis.get_instructions(code) if i.opname != "EXTENDED_ARG"]
-            targets = {_start(step) for step in instructions if _changes(step)}
-            for index, step in enumerate(instructions):
-                if step.opname == "IMPORT_NAME":
-                    self.libraries.add("any")
-                if step.opname == "STORE_GLOBAL":
-                    self.rebound.add((id(function.__globals__), step.argval))
-                if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and step.argval in scope:
-                    line = step.positions and step.positions.lineno
-                    self._line = code.co_filename, line or code.co_firstlineno
-                    following = instructions[index + 1 :]
-                    value = self._visit_named(scope[step.argval], following, code)
-                    self.named |= {id(value), (id(function.__globals__), step.argval)}
+            self.rebound |= {(home, name) for name in bytecode.names_in(code, "STORE_GLOBAL")}
+            self.libraries |= {"any"} if bytecode.names_in(code, "IMPORT_NAME") else set()
+            for read in bytecode.reads(code):
+                if read.name in scope:
+                    self._line = code.co_filename, read.line
+                    value = self._visit_named(scope[read.name], read.attributes, code)
+                    self.named |= {id(value), (home, read.name)}
                     if isinstance(value, _CHANGEABLE):
                         self.held[id(value)] -= 1
-                        if _start(step) in targets:
-                            self.changed.add(id(value))
+                        self.changed |= {id(value)} if read.changes else set()
 
-    def _visit_named(self, value: Any, following: list[dis.Instruction], code: CodeType) -> Any:
+    def _visit_named(self, value: Any, attributes: list[str], code: CodeType) -> Any:
         """Visits and returns what a name such as `LIMIT` or `np.random.rand` ends at."""
-        for step in following:
-            if not (isinstance(value, ModuleType) and step.opname in _ATTRIBUTE_LOADS):
-                break
-            value = getattr(value, step.argval, None)
+        for name in attributes:
+            value = getattr(value, name, None) if isinstance(value, ModuleType) else value
         self._visit(value)
         if isinstance(value, ModuleType):
             # It may go into a variable, whose attributes can only be guessed from the names.
             self._visit(tuple(vars(value).get(name) for name in code.co_names))
         return value
-
-
-def nested(code: CodeType) -> Iterator[CodeType]:
-    """A code object, and all that are defined within it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from nested(constant)
-
-
-def _changes(step: dis.Instruction) -> bool:
-    is_method = step.opname in _ATTRIBUTE_LOADS and step.argval in _CHANGERS
-    return is_method or step.opname in _ITEM_CHANGES
-
-
-def _start(step: dis.Instruction) -> object:
-    """Where an instruction's expression starts. That of `a[b] = c` is where `a` is loaded."""
-    return step.positions and (step.positions.lineno, step.positions.col_offset)
 
 
 def _leaves(items: Iterable[Any]) -> Iterator[Any]:

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from types import FunctionType
 
-from ginsim.bots.dependencies import nested
+from ginsim.bots.bytecode import nested
 from ginsim.bots.loading.sources import Source
 from ginsim.bots.strategy import Strategy
 from ginsim.bots.user_code import is_users

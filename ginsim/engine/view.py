@@ -40,7 +40,10 @@ class SeatView(Addressed):
     @property
     def pile(self) -> list[int]:
         """The discard pile in order, the upcard last."""
-        return [self._public.pile[index] + 0 for index in range(self._public.pile_size)]
+        found = [0] * self._public.pile_size  # A list that grows is much slower.
+        for index in range(len(found)):
+            found[index] = self._public.pile[index]
+        return found
 
     @property
     def pile_cards(self) -> int:

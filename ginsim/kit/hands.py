@@ -99,8 +99,11 @@ def outs(hand: Cards, among: Cards) -> int:
     if others:
         _with(hand, lowest_bit(others))  # The checks are the same for every card.
     melding = others & (solver.run_gaps(hand) | solver.paired_ranks(hand))
-    found, now = 0, solver.deadwood(hand) if melding else 0
-    for card in each_bit(melding):
+    # A meld with two cards that fit no other is a sure gain, if a third is left to discard.
+    free = hand & ~(solver.run_cards(hand) | solver.set_cards(hand))
+    found = others & (solver.run_gaps(free) | solver.paired_ranks(free)) if count(free) > 2 else 0
+    now = solver.deadwood(hand) if melding & ~found else 0
+    for card in each_bit(melding & ~found):
         if solver.best_discards(hand | 1 << card, hand | 1 << card)[0] < now:
             found |= 1 << card
     return found

@@ -11,9 +11,9 @@ from weakref import WeakKeyDictionary
 
 from numba import types
 
+from ginsim.bots.bytecode import nested
 from ginsim.bots.compiling import fallback
 from ginsim.bots.compiling.translation.definitions import RefusedError
-from ginsim.bots.dependencies import nested
 from ginsim.bots.naming.params import Value
 from ginsim.bots.strategy import Strategy
 from ginsim.bots.tracebacks import show_line

@@ -113,7 +113,10 @@ class View(SeatView):
     def moves(self) -> list[Move]:
         """Every public move of this hand, in order."""
         public, me = self._public, self._seat.player
-        return [_seen(public.moves[index], me) for index in range(public.move_count)]
+        found = [Move(False, 0, 0)] * public.move_count  # A list that grows is much slower.
+        for index in range(len(found)):
+            found[index] = _seen(public.moves[index], me)
+        return found
 
     @property
     def last_move(self) -> Move:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from ginsim.bots.dependencies import nested
+from ginsim.bots.bytecode import nested
 from ginsim.jit import disk_cache
 
 Definition = ast.FunctionDef | ast.Lambda

@@ -8,6 +8,7 @@ from itertools import count
 from types import FunctionType
 from typing import Any
 
+from ginsim.bots.bytecode import nested
 from ginsim.bots.compiling.stand_ins import iterators, numbers, sequences
 from ginsim.bots.compiling.stand_ins.primitives import is_stand_in
 from ginsim.bots.compiling.translation import patterns
@@ -22,7 +23,6 @@ from ginsim.bots.compiling.translation.syntax import (
     load,
     method,
 )
-from ginsim.bots.dependencies import nested
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _TAKE_ALL_FIRST = (list, tuple, set, frozenset, sorted, min, max)
