@@ -95,12 +95,15 @@ def test_a_dataclass_and_a_string_as_parameters(mode, frozen, both_ways):
 
 @pytest.mark.slow
 def test_a_class_can_hold_lists_across_its_playouts(both_ways):
-    bot("policy.py", discard="return max(kit.cards(view.legal_discards), key=lambda c: [c % 16])")
+    key = "lambda card: [card % 16 * 2 ** -(view.turn == 20)]"  # It trips now and then.
+    bot("policy.py", discard=f"return max(kit.cards(view.legal_discards), key={key})")
     methods = """
         def __init__(self): self.gains = []
         def knock(self, view):
+            self.gains.append([view.turn])
             table = kit.playout_table(view, policy, policy)
-            self.gains.append([kit.play_out(table, kit.sample(view)).points for _ in range(20)])
+            for _ in range(3):
+                self.gains[-1][0] += kit.play_out(table, kit.sample(view), False).points
             return sum(map(sum, self.gains)) % 2 == 0
     """
     both_ways(written("import policy", methods), games=20)
@@ -120,3 +123,15 @@ def test_melds_and_the_optional_calls_of_a_class(both_ways):
 @pytest.mark.slow
 def test_a_bot_that_wraps_a_bundled_one_compiles(both_ways):
     both_ways(case("wraps_greedy.py"))
+
+
+@pytest.mark.slow
+def test_changes_to_parameters_and_to_methods_mean_what_they_do_in_plain_python(both_ways):
+    top = "import dataclasses\n@dataclasses.dataclass\nclass Params:\n    limit: int = 10"
+    knock = "return kit.deadwood(view.hand) <= params.limit"
+    both_ways(bot("lower.py", top, knock=knock, hand_ended="params.limit -= 1"))
+    methods = """
+        def knock(self, view): return True
+        def hand_ended(self, view): self.knock = lambda view: False
+    """
+    both_ways(written("", methods))

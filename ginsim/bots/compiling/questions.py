@@ -37,6 +37,9 @@ def translated_for(strategy: Strategy, kinds: list[Kind], keeps: bool) -> tuple[
     params, lines = f"Params({', '.join(values)})", ["root(True)"]
     if keeps:
         start = ["root(True)", "root().key = seat.memory.stream.key", *_start(strategy, params)]
+        # Plain Python too looks the methods up only once.
+        names = [strategy.engine.questions[code].name for code in strategy.functions]
+        start += [f"root().{name} = root().bot.{name}" for name in names if strategy.cls]
         params, lines = "root().params", [f"if question == {NEW_GAME}: {'; '.join(start)}"]
     for code, function in strategy.functions.items():
         question = strategy.engine.questions[code]
@@ -45,7 +48,7 @@ def translated_for(strategy: Strategy, kinds: list[Kind], keeps: bool) -> tuple[
             if strategy.takes_params(code)
             else f"answer_{code}(view)"
         )
-        answer = f"root().bot.{question.name}(view)" if strategy.cls else answer
+        answer = f"root().{question.name}(view)" if strategy.cls else answer
         answer = answer if question.read in seats.READERS else f"as_melds({answer})"
         scope[f"answer_{code}"] = function
         scope[f"read_{code}"] = seats.READERS.get(question.read) or primitives.of_numba(

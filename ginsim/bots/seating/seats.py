@@ -87,10 +87,10 @@ def _plain(
     def bind(strategy: Strategy) -> None:
         nonlocal seated
         seated, _ = strategy, strategy.dependencies  # Finding that makes its @njit functions safe.
+        given = None if strategy.cls else strategy.params_type(**params)
         for code, function in strategy.functions.items():
-            given = not strategy.cls and strategy.takes_params(code)
             calls[code] = function
-            extras[code] = strategy.params_type(**params) if given else None
+            extras[code] = given if strategy.takes_params(code) else None
 
     def start_afresh() -> Strategy:
         # Parameters that are no tuple may have been changed in play.

@@ -27,8 +27,9 @@ from ginsim.jit.exact.kinds import (
 )
 from ginsim.jit.exact.machine import POINTER, WORD, Machine
 
-TOP, ROOT, DEPTH, _END, _LOWEST_WRITTEN = range(5)
+TOP, ROOT, DEPTH, LOWEST_WRITTEN = STATE = range(4)
 """The words at its start. The root is the object that holds what the bot keeps."""
+_END = len(STATE)
 START = 64
 SIZE = 128 << 20
 """In bytes. Only the part that is used takes up memory, and a bot that needs more trips."""
@@ -76,7 +77,7 @@ def allocate(m: Machine, count: Any, size: int, zeroed: bool = False) -> Any:
 
 
 def _lower(m: Machine, address: Any) -> None:
-    builder, place = m.builder, word(m, _LOWEST_WRITTEN)
+    builder, place = m.builder, word(m, LOWEST_WRITTEN)
     lowest = builder.load(place)
     builder.store(
         builder.select(builder.icmp_unsigned("<", address, lowest), address, lowest), place
@@ -87,10 +88,10 @@ def _lower(m: Machine, address: Any) -> None:
 def freeing(m: Machine) -> Iterator[None]:
     """Emits a function's start before the block, and after it the giving back of its memory."""
     builder = m.builder
-    top, outer = builder.load(word(m, TOP)), builder.load(word(m, _LOWEST_WRITTEN))
-    builder.store(WORD(-1), word(m, _LOWEST_WRITTEN))
+    top, outer = builder.load(word(m, TOP)), builder.load(word(m, LOWEST_WRITTEN))
+    builder.store(WORD(-1), word(m, LOWEST_WRITTEN))
     yield
-    unused = builder.icmp_unsigned(">=", builder.load(word(m, _LOWEST_WRITTEN)), top)
+    unused = builder.icmp_unsigned(">=", builder.load(word(m, LOWEST_WRITTEN)), top)
     builder.store(builder.select(unused, top, builder.load(word(m, TOP))), word(m, TOP))
     _lower(m, outer)
 

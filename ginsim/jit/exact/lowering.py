@@ -114,13 +114,13 @@ def entrance(translate: Callable[[list[Kind]], tuple[Function, Images]], keeps: 
         memory, kept = WORD.as_pointer()(None), []
         if callee.uses_heap:
             memory = _heap_of(m, signature.args[0], args[0])
-            words = [builder.gep(memory, [WORD(at)]) for at in (heap.TOP, heap.ROOT, heap.DEPTH)]
+            words = [builder.gep(memory, [WORD(at)]) for at in heap.STATE]
             if keeps:
                 with builder.if_then(args[1]):
                     start = builder.add(builder.ptrtoint(memory, WORD), WORD(heap.START))
-                    for place, value in zip(words, [start, WORD(0), WORD(0)], strict=True):
-                        builder.store(value, place)
-            else:
+                    builder.store(start, words[heap.TOP])
+                    builder.store(WORD(0), words[heap.DEPTH])
+            else:  # This may be a playout's policy, which has borrowed its caller's heap.
                 kept = [(builder.load(place), place) for place in words]
         result = cgutils.alloca_once(builder, m.type(function.result))
         given = [result, builder.function.args[1], memory, *args[2:]]
