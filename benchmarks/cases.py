@@ -219,7 +219,7 @@ def startup(bench: Bench) -> Iterator[Row]:
     for edit in range(3):
         file.write_text(file.read_text().replace("params.knock_at", f"{edit} + params.knock_at"))
         extra.append(bench.run(match).wall - warm)
-    yield bench.time_row("Extra wait after editing a bot", sorted(extra)[1], 5)
+    yield bench.time_row("Compiling an edited bot", sorted(extra)[1], 5)
 
 
 def commands(bench: Bench) -> Iterator[Row]:
