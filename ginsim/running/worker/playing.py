@@ -38,6 +38,10 @@ def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
     # Compiled code leaves its errors to plain Python too.
     handed_over -= Counter(each.player for each in played.forfeits if each.cause == "error")
     handed_over += referee.trips.decisions
+    lines = {
+        p: worker.strategy(setup, p).dependencies.line_of(engine.table.seats[p].policy.tripped_at)
+        for p in +handed_over
+    }
     games = len(played.deal_sets) * engine.players - len(played.forfeits)
     causes = {}
     if not crash:  # A strategy that has just killed a worker could do so again in the audit.
@@ -51,10 +55,6 @@ def play_chunk(worker: WorkerState, chunk: Chunk) -> Played:
         copy.state.changed or worker.kept(Auditor).changed.get(source.digest, [])
         for copy, source in zip(worker.copies(setup), sources, strict=True)
     ]
-    lines = {
-        p: worker.strategy(setup, p).dependencies.line_of(engine.table.seats[p].policy.tripped_at)
-        for p in +handed_over
-    }
     seen = (
         Seen(uses[p], changed[p], handed_over[p], lines.get(p), causes.get(p), untried.costs.get(p))
         for p in players
