@@ -63,6 +63,8 @@ class BasePublic(Record):
 
     players: int
     single_hand: bool
+    melds_sorted: bool
+    """Whether Rummy's view sorts the melds, as it did for runs of the formats 1 and 2."""
     hands_played: int
     history_at: int
     """The address of the results of those hands."""

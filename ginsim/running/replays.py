@@ -144,7 +144,8 @@ def _compare(run: Run, replayed: Replayed) -> None:
         return
     recorded = pd.read_parquet(paths, filters=[("game", "in", again.game.unique())])
     shared = recorded.columns.intersection(again.columns)
-    if not recorded[shared].equals(again[shared].astype(recorded[shared].dtypes)):
+    # A column can't take the recorded type if only the replay lacks one of its values.
+    if not recorded[shared].equals(again[shared].astype(recorded[shared].dtypes, errors="ignore")):
         cause = "a strategy is not repeatable, or something that it uses has changed"
         if run.manifest.begun_in_format == 1:
             cause += ", or the older ginsim that played it didn't keep Python's meaning"

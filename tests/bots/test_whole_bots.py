@@ -78,7 +78,7 @@ def test_two_seats_of_one_file_share_neither_globals_nor_generators(both_ways, c
 @pytest.mark.parametrize("mode", ["", ":mode=bold", ":mode=unheard-of"])
 @pytest.mark.parametrize("frozen", [True, False])
 @pytest.mark.slow
-def test_a_dataclass_and_a_string_as_parameters(mode, frozen, both_ways):
+def test_a_dataclass_and_a_string_as_parameters(mode, frozen, both_ways, capfd):
     top = f"""
         import dataclasses
         @dataclasses.dataclass(frozen={frozen})
@@ -91,6 +91,7 @@ def test_a_dataclass_and_a_string_as_parameters(mode, frozen, both_ways):
     )
     results = both_ways(bot("mine.py", top, knock=knock) + mode)
     assert results.hands.query("knocker == 0").knocker_deadwood.max() == (10 if mode else 7)
+    assert "plain Python" not in capfd.readouterr().err
 
 
 @pytest.mark.slow

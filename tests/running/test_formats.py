@@ -45,6 +45,13 @@ def test_a_class_of_format_1_replays_though_its_view_has_moved(cli):
     assert "A 396, simple 247" in cli("replay", folder, "--game", 0, "--use-saved-sources").stdout
 
 
+@pytest.mark.slow
+def test_an_older_rummy_run_replays_with_the_order_of_melds_that_its_bot_saw(cli):
+    folder = shutil.copytree(STORED / "format-2-rummy", "run")
+    told = cli("replay", folder, "--game", 1, "--use-saved-sources").stdout
+    assert "Grand totals: lay 2, greedy 101" in told
+
+
 def test_a_saved_class_names_nothing_of_ginsims_but_the_kit():
     from ginsim.kit import View, Winner, best_discard, improves
 

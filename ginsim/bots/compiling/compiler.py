@@ -42,6 +42,8 @@ def decide(public, seat, question):
     return in_python((NUMBER, public, seat, question, used))
 """
 
+_MOST_TEXTS = 100
+
 _heaps: WeakKeyDictionary[Engine, dict[int, object]] = WeakKeyDictionary()
 """Keeps alive the heap of each player that has its own."""
 
@@ -79,7 +81,10 @@ def keeps_state(strategy: Strategy) -> bool:
 def seat(engine: Engine, player: int, strategy: Strategy, params: Mapping[str, Value]) -> None:
     """Lets the strategy's machine code play at `player`."""
     policy = engine.table.seats[player].policy
-    policy.code = address(strategy)
+    try:
+        policy.code = address(strategy, _new_texts(strategy, params))
+    except RefusedError:
+        policy.code = address(strategy)  # This trips on a text that it doesn't know.
     policy.questions = sum(1 << code for code in strategy.functions)
     if keeps_state(strategy):
         _heaps.setdefault(engine, {})[player] = own = heap.new()
@@ -87,6 +92,20 @@ def seat(engine: Engine, player: int, strategy: Strategy, params: Mapping[str, V
     for index, (key, param) in enumerate(strategy.params.items()):
         value = label(params[key]) if param.kind is str else params[key]
         (policy.floats if param.kind is float else policy.ints)[index] = value
+
+
+def _new_texts(strategy: Strategy, params: Mapping[str, Value]) -> tuple[str, ...]:
+    """Machine code knows a string only as one of its constants, so these need code of their own."""
+    given = {value for value in params.values() if isinstance(value, str)}
+    return tuple(sorted(given - set(_usual_texts(strategy)))) if given else ()
+
+
+def _usual_texts(strategy: Strategy) -> list[str]:
+    """The values that its string parameters are likely to have."""
+    declared = [each for p in strategy.params.values() for each in (p.default, *p.choices)]
+    written = sorted(strategy.dependencies.texts, key=lambda text: (len(text), text))
+    free = any(param.kind is str and not param.choices for param in strategy.params.values())
+    return [each for each in declared if isinstance(each, str)] + written[: _MOST_TEXTS * free]
 
 
 def is_stored(strategy: Strategy) -> bool:
@@ -109,10 +128,10 @@ def _verdict_name(strategy: Strategy) -> str:
     return disk_cache.digest("verdict", key, strategy.engine, list(strategy.functions))
 
 
-def address(strategy: Strategy) -> int:
+def address(strategy: Strategy, texts: tuple[str, ...] = ()) -> int:
     """Where the strategy's machine code starts."""
     with warnings.catch_warnings(action="ignore"):
-        return adapter(strategy).address(*adapter_arguments(strategy))
+        return adapter(strategy, texts).address(*adapter_arguments(strategy))
 
 
 def adapter_arguments(strategy: Strategy) -> tuple[Any, ...]:
@@ -126,18 +145,24 @@ def imported(module: ModuleType, engine: type[Engine]) -> Strategy:
     return Strategy(module.__name__.rpartition(".")[2], module, engine)
 
 
+def adapter(strategy: Strategy, texts: tuple[str, ...] = ()) -> Kernel:
+    """The function that the engine calls. `texts` are unusual values of string parameters."""
+    return _adapter(strategy, texts)
+
+
 @cache
-def adapter(strategy: Strategy) -> Kernel:
-    """The function that the engine calls, which puts each question to the strategy."""
+def _adapter(strategy: Strategy, texts: tuple[str, ...]) -> Kernel:
     dependencies, engine, keeps = strategy.dependencies, strategy.engine, keeps_state(strategy)
 
     def translate(kinds: list[Kind]) -> Any:
         from ginsim.bots.compiling import questions  # Stored code needs none of the translator.
 
-        return questions.translated_for(strategy, kinds, keeps)
+        return questions.translated_for(strategy, kinds, keeps, [*_usual_texts(strategy), *texts])
 
     shape = [(code, strategy.takes_params(code)) for code in strategy.functions]
-    key = disk_cache.digest(engine.game.name, dependencies.key, shape, _policy_keys(strategy))
+    key = disk_cache.digest(
+        engine.game.name, dependencies.key, shape, texts, _policy_keys(strategy)
+    )
     scope: dict[str, Any] = vars(fallback) | {"View": engine.view_type, "__name__": __name__}
     scope |= {"enter": entrance(translate, keeps), "NUMBER": (number := int(key[:15], 16))}
     exec(_KEEPING if keeps else _HANDING_OVER, scope)

@@ -18,11 +18,12 @@ _READERS = {
     float: "seat.policy.floats[{0}]",
     str: "text_with(seat.policy.ints[{0}], texts_{0})",
 }
-_MOST_TEXTS = 100
 
 
-def translated_for(strategy: Strategy, kinds: list[Kind], keeps: bool) -> tuple[Function, Images]:
-    """The code that answers, given a view, its seat and a question."""
+def translated_for(
+    strategy: Strategy, kinds: list[Kind], keeps: bool, texts: list[str]
+) -> tuple[Function, Images]:
+    """The code that answers, given a view, its seat and a question. `texts` are for parameters."""
     found = strategy.dependencies
     if found.random_at and found.dispatchers:
         raise RefusedError("a strategy that has both random numbers and @njit functions", "", 0)
@@ -31,9 +32,7 @@ def translated_for(strategy: Strategy, kinds: list[Kind], keeps: bool) -> tuple[
     values = []
     for index, (name, param) in enumerate(strategy.params.items()):
         values.append(f"{name}={_READERS[param.kind].format(index)}")
-        # A text that the strategy never mentions is left to plain Python.
-        texts = param.choices or [param.default or "", *sorted(found.texts, key=len)[:_MOST_TEXTS]]
-        scope[f"texts_{index}"] = tuple(dict.fromkeys(texts))
+        scope[f"texts_{index}"] = param.choices or (*dict.fromkeys(texts), "")
     params, lines = f"Params({', '.join(values)})", ["root(True)"]
     if keeps:
         start = ["root(True)", "root().key = seat.memory.stream.key", *_start(strategy, params)]

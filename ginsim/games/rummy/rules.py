@@ -93,7 +93,7 @@ def _forfeit_points(rules: RummyRules, single_hand: bool) -> int:
 RUMMY = Game(
     name="rummy",
     title="Rummy",
-    play_version=2,
+    play_version=1,
     rules=RummyRules,
     presets={
         "rummy": {},

@@ -9,7 +9,7 @@ from ginsim.cards.notation import as_card, show_card, show_cards
 from ginsim.cards.sets import DECK, Card, is_card
 from ginsim.engine.state import history_of
 from ginsim.engine.view import SeatView
-from ginsim.games.rummy.layout import Layout, meld_holding, table_cards
+from ginsim.games.rummy.layout import Layout, meld_holding, table_cards, table_melds
 from ginsim.games.rummy.legality import Turn, layout_of, pick_up_of, turn_of
 from ginsim.games.rummy.seat_order import after, counted_from
 from ginsim.games.rummy.state import Public, Seat
@@ -99,6 +99,8 @@ class View(SeatView):
     def melds(self) -> list[int]:
         """The melds on the table, each a set of cards, in the order that they were put down."""
         layout, public = self.layout, self._public
+        if public.melds_sorted:
+            return table_melds(layout)
         return [meld_holding(layout, public.meld_cards[n] + 0) for n in range(public.meld_count)]
 
     @property

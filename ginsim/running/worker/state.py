@@ -285,6 +285,7 @@ class WorkerState:
         rules = game.rules.checked(setup.rules, "rule")
         memory = None if crash else self.status.table
         engine = engine_of(game)(rules, len(setup.entrants), setup.seed, setup.single_hand, memory)
+        engine.table.public.melds_sorted = setup.format in (1, 2)
         if crash:
             engine.restore(crash.table)
         return engine
