@@ -17,6 +17,7 @@ from ginsim.games.registry import GAMES, engine_of, resolve
 DATA = Path(__file__).parents[1] / "data" / "play"
 STORED = DATA / "rows.json"
 STORE = "run `python tests/games/test_play_versions.py`"
+SORTED = "with sorted melds"
 DEAL_SETS = {"game": 3, "hand": 40}
 
 # Each is: whole games or single hands, the preset, its players, and any changed rules.
@@ -33,6 +34,8 @@ MATCHES = [
         for preset in GAMES["rummy"].presets
         for players in ("tactician greedy", "greedy random tactician", "rummy_probe greedy random")
     ),
+    # Runs of the formats 1 and 2 are replayed and resumed with the order of melds that they had.
+    *(f"game {preset} rummy_probe greedy random {SORTED}" for preset in GAMES["rummy"].presets),
     "hand rummy greedy tactician random greedy tactician greedy",
     "hand rum500 tactician greedy random greedy seat_order=shuffled",
     "game rummy greedy tactician random call_rummy=true melds_per_turn=1 must_discard=true",
@@ -48,11 +51,12 @@ def strategy(game, name):
 
 def play(match):
     """The match's game, and its count of hands with a digest of all of its rows."""
-    unit, preset, *words = match.split()
+    unit, preset, *words = match.removesuffix(SORTED).split()
     names = [word for word in words if "=" not in word]
     changes = {"seat_order": "as_named"} if preset in GAMES["rummy"].presets else {}
     game, rules = resolve(preset, changes | dict(word.split("=") for word in words if "=" in word))
     engine = engine_of(game)(rules, len(names), 1, unit == "hand")
+    engine.table.public.melds_sorted = match.endswith(SORTED)
     for position, name in enumerate(names):
         bot, compiled = strategy(game.name, name), name in finding.bundled(game)
         seats.seat(engine, position, bot, bind(name, bot.params, {}), compiled)
