@@ -94,7 +94,7 @@ def test_a_bot_that_overruns_as_plain_python_is_compiled_and_not_faulted(steps, 
 
 @pytest.mark.slow
 def test_a_slow_bot_that_does_not_compile_plays_each_game_once(capfd):
-    knock = f"time.sleep(0.05)\nprint('asked')\n{NEVER_COMPILES}"
+    knock = f"time.sleep(0.2)\nprint('asked')\n{NEVER_COMPILES}"
     results = match(new_bot("import time", knock=knock), games=4)
     said = capfd.readouterr().err
     assert said.count("mine runs as plain Python, typically 5 to 30 times slower") == 1
