@@ -11,6 +11,7 @@ from pathlib import Path
 from types import FunctionType
 
 from ginsim.bots.bytecode import nested
+from ginsim.bots.compiling.translation.definitions import first_line
 from ginsim.bots.loading.sources import Source
 from ginsim.bots.strategy import Strategy
 from ginsim.bots.user_code import is_users
@@ -50,16 +51,12 @@ def _trees(strategy: Strategy, source: Source) -> Iterator[tuple[str, ast.Module
     for file, lines in starts.items():
         with contextlib.suppress(SyntaxError, ValueError):
             tree = ast.parse("".join(linecache.getlines(file)))
-            own = (each for each in _functions(tree) if _first_line(each) in lines)
+            own = (each for each in _functions(tree) if first_line(each) in lines)
             yield file, ast.Module(list(own), [])
 
 
 def _functions(tree: ast.AST) -> Iterator[ast.FunctionDef]:
     return (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
-
-
-def _first_line(function: ast.FunctionDef) -> int:
-    return function.decorator_list[0].lineno if function.decorator_list else function.lineno
 
 
 def _name(node: ast.AST) -> str | None:

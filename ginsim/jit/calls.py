@@ -115,12 +115,6 @@ def all_as(typing_context: Any, values: Any, number: Any) -> Any:
     return alike(values, number), emit
 
 
-def boxed_by(function: Callable[..., Any], boxing: Any, numbers: list[Any]) -> Any:
-    """Emits the Python object `function(*numbers)`, so that compiled code can print a value."""
-    python = boxing.pyapi
-    return _called(python, python.unserialize(python.serialize_object(function)), numbers)
-
-
 call: Callable[[int, tuple[Any, ...]], int] = intrinsic(_call)
 """Calls the kernel at `Kernel.address`, which must return an int."""
 

@@ -1,13 +1,10 @@
 """Classes that compiled code and plain Python use alike, as the views are."""
 
 import inspect
-from functools import partial
 from typing import Any, TypeVar
 
 from numba import types
-from numba.core import cgutils
 from numba.extending import (
-    box,
     lower_builtin,
     make_attribute_wrapper,
     models,
@@ -17,7 +14,6 @@ from numba.extending import (
     type_callable,
 )
 
-from ginsim.jit.calls import boxed_by
 from ginsim.jit.entries import as_method, entry
 from ginsim.jit.kernels import CALLEE_OPTIONS
 from ginsim.jit.records import numba_type
@@ -60,12 +56,6 @@ def view_type(cls: C) -> C:
             setattr(made, member, value)
         return made._getvalue()
 
-    def to_python(_: Any, value: Any, boxing: Any) -> Any:
-        pointers = cgutils.unpack_tuple(boxing.builder, value, len(members))
-        addresses = [boxing.builder.ptrtoint(each, cgutils.intp_t) for each in pointers]
-        return boxed_by(partial(at, cls), boxing, addresses)
-
-    box(kind)(to_python)
     lower_builtin(cls, types.VarArg(types.Any))(build)
     for attribute, value in inspect.getmembers(cls):
         if isinstance(value, property):

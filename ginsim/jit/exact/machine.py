@@ -23,7 +23,7 @@ from ginsim.jit.exact.kinds import (
     tag,
 )
 
-WORD, BYTE, TAG, POINTER = cgutils.intp_t, ir.IntType(8), ir.IntType(32), cgutils.voidptr_t
+WORD, TAG, POINTER = cgutils.intp_t, ir.IntType(32), cgutils.voidptr_t
 _LIKELY = [1 << 20, 1]
 EXACT_IN_FLOAT = 1 << 53
 """Ints below this size are floats too."""

@@ -19,7 +19,6 @@ from ginsim.bots.compiling.stand_ins.arrays import (
     dtype_of,
     is_contiguous,
     item_of,
-    joined,
     reshaped,
     shape_of,
     strides_of,
@@ -45,6 +44,7 @@ from ginsim.bots.compiling.stand_ins.reductions import (
     sum_of,
     var,
 )
+from ginsim.bots.compiling.stand_ins.sequences import joined
 from ginsim.bots.compiling.stand_ins.subscripts import assign, fill, get, swapped
 from ginsim.bots.compiling.stand_ins.ufuncs import call_ufunc
 from ginsim.jit.exact import arrays

@@ -16,7 +16,7 @@ from ginsim.bots.compiling.stand_ins.primitives import (
     stands_for,
 )
 from ginsim.bots.compiling.stand_ins.ranges import Range
-from ginsim.bots.compiling.stand_ins.sequences import LongTuple
+from ginsim.bots.compiling.stand_ins.sequences import LongTuple, joined
 from ginsim.jit.exact import arrays, kinds, numpy_code
 from ginsim.jit.exact.kinds import Array, Kind, Number, Object, Tuple
 
@@ -97,11 +97,6 @@ def as_shape(shape: One) -> Any:
             (index(shape),) if isinstance(shape, Whole) else refuse("a shape that varies in length")
         )
     return joined(*as_shape(shape[0]), *as_shape(shape[1:])) if len(shape) else ()
-
-
-def joined(*items: Any) -> Any:
-    """A tuple whose length is still known."""
-    return items
 
 
 def check_order(source: Any) -> None:

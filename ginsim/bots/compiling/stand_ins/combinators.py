@@ -7,7 +7,7 @@ import itertools
 import operator
 from typing import Any
 
-from ginsim.bots.compiling.stand_ins.iterators import NOTHING, Items, prefixed
+from ginsim.bots.compiling.stand_ins.iterators import NOTHING, Items
 from ginsim.bots.compiling.stand_ins.numbers import index
 from ginsim.bots.compiling.stand_ins.primitives import (
     Fixed,
@@ -16,6 +16,7 @@ from ginsim.bots.compiling.stand_ins.primitives import (
     next_of,
     stands_for,
 )
+from ginsim.bots.compiling.stand_ins.sequences import joined
 
 
 @stands_for(itertools.combinations)
@@ -91,7 +92,7 @@ def _product(*sources: Any) -> Any:
 def _each_with(firsts: Any, rests: Any) -> Items:
     for first in firsts:
         for rest in rests:
-            yield prefixed(first, *rest)
+            yield joined(first, *rest)
 
 
 @stands_for(itertools.chain.from_iterable)
@@ -278,4 +279,4 @@ def _attrgetter(*names: Any) -> Any:
 
 
 def _attributes(owner: Any, names: Any) -> Any:
-    return prefixed(getattr(owner, names[0]), *_attributes(owner, names[1:])) if len(names) else ()
+    return joined(getattr(owner, names[0]), *_attributes(owner, names[1:])) if len(names) else ()

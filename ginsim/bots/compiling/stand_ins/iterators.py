@@ -15,6 +15,7 @@ from ginsim.bots.compiling.stand_ins.primitives import (
     refuse,
     stands_for,
 )
+from ginsim.bots.compiling.stand_ins.sequences import joined
 
 NOTHING: Any = object()
 Items = Iterator[Any]
@@ -81,15 +82,11 @@ def _one_of_each(sources: Any) -> Any:
         return ()
     if (step := next_of(sources[0], 0)) is None or (rest := _one_of_each(sources[1:])) is None:
         return None
-    return prefixed(step[0], *rest)
-
-
-def prefixed(*items: Any) -> Any:
-    return items
+    return joined(step[0], *rest)
 
 
 def _iterators(sources: Any) -> Any:
-    return prefixed(iter(sources[0]), *_iterators(sources[1:])) if len(sources) else ()
+    return joined(iter(sources[0]), *_iterators(sources[1:])) if len(sources) else ()
 
 
 def _zipped(first: Any, others: Any, strict: Any) -> Items:
@@ -97,7 +94,7 @@ def _zipped(first: Any, others: Any, strict: Any) -> Items:
         if (rest := _one_of_each(others)) is None:
             assert not strict
             return
-        yield prefixed(item, *rest)
+        yield joined(item, *rest)
     if strict:
         for other in others:
             assert next_of(other, 0) is None

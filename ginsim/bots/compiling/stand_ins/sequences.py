@@ -57,6 +57,11 @@ def unpacked(items: Any, least: int, exact: bool) -> list[Any]:
     return found
 
 
+def joined(*items: Any) -> Any:
+    """A tuple whose length is still known."""
+    return items
+
+
 def several(items: Any) -> Any:
     """The arguments of min() or max(), which would take a single one for a collection."""
     assert len(items) > 1
@@ -136,9 +141,9 @@ class _Ordered:
     def __add__(self: Any, other: One) -> Any:
         if not (isinstance(other, tuple) if isinstance(self, tuple) else isinstance(other, list)):
             return NotImplemented
-        joined = list(self)
-        joined.extend(other)
-        return _like(self, joined)
+        both = list(self)
+        both.extend(other)
+        return _like(self, both)
 
     def __mul__(self: Any, times: One) -> Any:
         if isinstance(times, np.ndarray):

@@ -12,7 +12,6 @@ from ginsim.bots.compiling.stand_ins.arrays import (
     copy_exactly,
     dtype_of,
     item_of,
-    joined,
     new,
     rows,
     shape_of,
@@ -30,7 +29,7 @@ from ginsim.bots.compiling.stand_ins.primitives import (
     refuse,
 )
 from ginsim.bots.compiling.stand_ins.ranges import Range
-from ginsim.bots.compiling.stand_ins.sequences import place, places
+from ginsim.bots.compiling.stand_ins.sequences import joined, place, places
 from ginsim.jit.exact.kinds import Array, Kind
 
 

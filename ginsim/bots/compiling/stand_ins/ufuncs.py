@@ -11,7 +11,6 @@ from ginsim.bots.compiling.stand_ins.arrays import (
     common_shape,
     dtypes_for,
     item_of,
-    joined,
     loop,
     new,
     operand,
@@ -24,6 +23,7 @@ from ginsim.bots.compiling.stand_ins.primitives import (
     One,
     refuse,
 )
+from ginsim.bots.compiling.stand_ins.sequences import joined
 
 
 def _each(function: Any, items: Any) -> Any:

@@ -36,7 +36,7 @@ def definition(function: FunctionType) -> Definition:
         nodes = [
             (statement, node)
             for statement in module.body
-            if _first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0)
+            if first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0)
             for node in ast.walk(statement)
             if isinstance(node, Definition) and _could_be(node, code)
         ]
@@ -61,7 +61,7 @@ def written(text: str, scope: dict[str, Any]) -> FunctionType:
 
 def _could_be(node: Definition, code: CodeType) -> bool:
     """Of the lambdas on one line, the code is that of the innermost whose body holds all of it."""
-    if _first_line(node) != code.co_firstlineno:
+    if first_line(node) != code.co_firstlineno:
         return False
     if isinstance(node, ast.FunctionDef):
         return code.co_name != "<lambda>"
@@ -74,7 +74,8 @@ def _could_be(node: Definition, code: CodeType) -> bool:
     )
 
 
-def _first_line(node: ast.stmt | ast.expr) -> int:
+def first_line(node: ast.stmt | ast.expr) -> int:
+    """The line on which Python takes a node to start, which is that of its first decorator."""
     return int(min(each.lineno for each in [node, *getattr(node, "decorator_list", [])]))
 
 
